@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "fleet/kernel/enum_names.hpp"
+#include "fleet/kernel/ids.hpp"
+#include "fleet/kernel/names.hpp"
+#include "fleet/kernel/time.hpp"
+
+namespace fleet {
+
+enum class SignalKind : std::uint8_t {
+  app_fault,
+  memory_ecc,
+  off_bus,
+  link_flap,
+  xid,        ///< With `code`.
+  sxid,       ///< With `code`.
+  condition,  ///< A named alert that stands until it clears.
+  outage,     ///< A recorded absence; `name` is the record's own label.
+  metric,     ///< One sample of the series `name`, in `value`.
+  outlier,    ///< The node left its peers on the metric `name`; `value` is the score.
+  request,    ///< The outside detector `source` asks for the action `name`; `detail` is its id.
+};
+
+inline constexpr std::array<std::string_view, 11> signal_kind_names{
+    "app_fault", "memory_ecc", "off_bus", "link_flap", "xid",    "sxid",
+    "condition", "outage",     "metric",  "outlier",   "request"};
+constexpr const auto& spellings(SignalKind /*tag*/) { return signal_kind_names; }
+
+/// One observation of one node. Its ids refer to a `Vocabulary`.
+struct Signal {
+  Time at = 0;
+  /// When it clears. The policy is never shown this: it gets a clearing signal at that time.
+  Time until = never;
+  double value = 0;
+  NodeId node = no_id;
+  JobId job = no_id;
+  NameId gpu = no_id;
+  NameId name = no_id;
+  NameId detail = no_id;  ///< The process, a request's id, or a classified outage's own label.
+  NameId source = no_id;  ///< Who reported it.
+  NameId file = no_id;
+  std::uint32_t line = 0;
+  std::uint32_t code = 0;
+  SignalKind kind = SignalKind::app_fault;
+  bool clears = false;  ///< Ends the earlier signal with the same node, GPU, kind, code and name.
+  bool outage = false;  ///< A recorded outage whose label gave it another `kind`; it is still one.
+};
+
+constexpr bool same_alert(const Signal& a, const Signal& b) {
+  return a.node == b.node && a.gpu == b.gpu && a.kind == b.kind && a.code == b.code &&
+         a.name == b.name;
+}
+
+/// The text behind every id of a run.
+struct Vocabulary {
+  Names nodes;  ///< In fleet order.
+  Names jobs;
+  Names words;  ///< Every `NameId`: conditions, metrics, GPUs, processes, files.
+};
+
+}  // namespace fleet

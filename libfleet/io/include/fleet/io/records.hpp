@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fleet/io/error.hpp"
+#include "fleet/model/signal.hpp"
+
+namespace fleet::io {
+
+/// What a file cannot say about itself.
+struct ImportOptions {
+  std::string node;                            ///< The host of lines that name none.
+  std::optional<int> year;                     ///< Of the first line, where lines have none.
+  std::optional<Time> boot_time;               ///< Absolute; for seconds since boot.
+  std::string timezone = "UTC";                ///< Of times that carry no offset.
+  std::map<std::string, std::string> columns;  ///< Field to column, as `--map` gives them.
+  bool skip_bad = false;
+};
+
+/// A job from a scheduler's accounting or a job trace.
+struct JobRecord {
+  JobId job = no_id;
+  Time submitted = 0;
+  Duration work = never;    ///< How long it ran; `never` if it had not ended.
+  std::uint32_t nodes = 0;  ///< 0 where the size is in `gpus` alone.
+  std::uint32_t gpus = 0;
+};
+
+/// A cable from a node or a switch up to a switch.
+struct Uplink {
+  std::string from;
+  std::string to;
+  bool from_node = false;
+};
+
+/// Files of any supported format, merged. Nodes are numbered in order of first appearance.
+struct Records {
+  Vocabulary names;
+  /// Whether times count from 1970. Otherwise they count from the start of the run.
+  bool absolute = false;
+  std::vector<Signal> signals;  ///< By time; those of one instant keep the order of the input.
+  std::vector<JobRecord> jobs;
+  std::vector<Uplink> topology;
+  std::vector<std::string> assumptions;  ///< What the files left open and how it was filled in.
+  std::vector<std::string> notes;        ///< Lines read, used and passed over, and why.
+};
+
+/// Reads files and folders, and standard input for "-". Throws `Error` on bad input.
+Records read_records(const std::vector<std::string>& paths, const ImportOptions& options = {});
+
+}  // namespace fleet::io

@@ -1,0 +1,134 @@
+#include "command.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/parsers.hpp>
+#include <boost/program_options/value_semantic.hpp>
+#include <cstdio>
+
+#include "fleet/io/detail/scalars.hpp"
+#include "fleet/io/detail/text.hpp"
+#include "fleet/io/error.hpp"
+
+namespace fleetsim {
+namespace {
+
+namespace po = boost::program_options;
+using fleet::io::Error;
+namespace text = fleet::io::detail;
+
+std::vector<po::option> tokenise(const Command& command, const std::vector<std::string>& words) {
+  po::options_description known;
+  for (const Option& option : command.options) {
+    if (option.value.empty()) {
+      known.add_options()(option.name.c_str(), "");
+    } else {
+      known.add_options()(option.name.c_str(), po::value<std::string>());
+    }
+  }
+  // Guessing would read --seed as --seeds.
+  const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
+  try {
+    return po::command_line_parser(words).options(known).style(style).run().options;
+  } catch (const po::unknown_option& unknown) {
+    std::vector<std::string> names;
+    for (const Option& option : command.options) names.push_back("--" + option.name);
+    const std::string typed = unknown.get_option_name();
+    throw Error(
+        text::unknown_word("option", typed.substr(0, typed.find('=')), text::words_of(names)));
+  } catch (const po::error& error) {
+    throw Error(error.what());
+  }
+}
+
+void check_option(const Option& option, const std::vector<std::string>& values) {
+  const fleet::io::Location where{"--" + option.name};
+  if (values.size() > 1 && !option.repeats) throw Error(where, "given more than once");
+  if (option.value.empty()) return;
+  const text::Words choices = text::split(option.value, '|');
+  for (const std::string& value : values) {
+    if (value.empty() || value.starts_with("--")) throw Error(where, "needs " + option.value);
+    if (choices.size() > 1 && std::find(choices.begin(), choices.end(), value) == choices.end()) {
+      throw Error(where, text::unknown_word("value", value, choices));
+    }
+  }
+}
+
+void check_operands(const Command& command, const std::vector<std::string>& operands) {
+  std::size_t least = 0;
+  std::size_t most = 0;
+  for (const std::string_view word : text::split(command.operands, ' ')) {
+    if (word.empty()) continue;
+    if (!word.starts_with('[')) ++least;
+    most += word.find("...") == std::string_view::npos ? 1 : operands.size();
+  }
+  const std::string see = fmt::format("; see 'fleetsim {} --help'", command.name);
+  if (operands.size() < least) {
+    throw Error(fmt::format("{} needs {}{}", command.name, command.operands, see));
+  }
+  if (operands.size() > most) {
+    throw Error(fmt::format("unexpected argument '{}'{}", operands[most], see));
+  }
+}
+
+}  // namespace
+
+Options operator+(Options first, const Options& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+bool Arguments::has(const std::string& option) const { return options.contains(option); }
+
+std::string Arguments::text(const std::string& option, const std::string& fallback) const {
+  return has(option) ? options.at(option).back() : fallback;
+}
+
+std::vector<std::string> Arguments::all(const std::string& option) const {
+  return has(option) ? options.at(option) : std::vector<std::string>{};
+}
+
+std::optional<std::int64_t> Arguments::integer(const std::string& option, std::int64_t least,
+                                               std::int64_t most) const {
+  if (!has(option)) return std::nullopt;
+  const auto number = fleet::io::detail::parse_integer(text(option));
+  if (number && *number >= least && *number <= most) return number;
+  throw Error({"--" + option},
+              fmt::format("'{}' is not a whole number from {} to {}", text(option), least, most));
+}
+
+Arguments parse_arguments(const Command& command, const std::vector<std::string>& words) {
+  Arguments arguments;
+  for (const po::option& token : tokenise(command, words)) {
+    const std::string value = token.value.empty() ? "" : token.value.front();
+    auto& list =
+        token.string_key.empty() ? arguments.operands : arguments.options[token.string_key];
+    list.push_back(value);
+  }
+  for (const Option& option : command.options) check_option(option, arguments.all(option.name));
+  check_operands(command, arguments.operands);
+  return arguments;
+}
+
+std::string help_text(const Command& command) {
+  std::string help = fmt::format("{}\n\nUsage: fleetsim {}{}{}{}\n", command.summary, command.name,
+                                 command.operands.empty() ? "" : " ", command.operands,
+                                 command.options.empty() ? "" : " [OPTIONS]");
+  if (!command.options.empty()) help += "\nOptions:\n";
+  for (const Option& option : command.options) {
+    help += fmt::format("  {:<28} {}{}\n", fmt::format("--{} {}", option.name, option.value),
+                        option.help, option.repeats ? " (repeatable)" : "");
+  }
+  help += "\nExamples:\n";
+  for (const std::string& example : command.examples) help += fmt::format("  {}\n", example);
+  return help;
+}
+
+void note(std::string_view line) {
+  // A failure to report has nowhere to be reported.
+  static_cast<void>(std::fputs((text::printable(line) + '\n').c_str(), stderr));
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,69 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+#include <exception>
+#include <new>
+
+#include "command.hpp"
+#include "fleet/io/detail/files.hpp"
+#include "fleet/io/detail/text.hpp"
+
+namespace fleetsim {
+namespace {
+
+std::string overview() {
+  std::string help =
+      "fleetsim: what will this health policy do to my GPU fleet?\n\n"
+      "Usage: fleetsim COMMAND [OPTIONS]\n\nCommands:\n";
+  for (const Command& command : commands()) {
+    help += fmt::format("  {:<11} {}\n", command.name, command.summary);
+  }
+  return help +
+         "\n'fleetsim COMMAND --help' gives options and examples.\n"
+         "Exit status: 0 done; 1 a check, expectation, gate or invariant failed; 2 bad input.\n";
+}
+
+Exit show(const std::string& text) {
+  fleet::io::detail::write_standard_output(text);
+  return Exit::done;
+}
+
+Exit dispatch(std::vector<std::string> words) {
+  if (words.empty()) {
+    const std::string help = overview();
+    for (const auto line : fleet::io::detail::split(help, '\n')) note(line);
+    return Exit::bad_input;
+  }
+  if (words[0] == "--version") return show("fleetsim " FLEETSIM_VERSION "\n");
+  const auto asks_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
+  if (words[0] == "help" || asks_help(words[0])) {
+    if (words.size() == 1) return show(overview());
+    words = {words[1], "--help"};
+  }
+  fleet::io::detail::Words names;
+  for (const Command& command : commands()) {
+    names.push_back(command.name);
+    if (command.name != words[0]) continue;
+    if (std::any_of(words.begin(), words.end(), asks_help)) return show(help_text(command));
+    return command.run(parse_arguments(command, {words.begin() + 1, words.end()}));
+  }
+  throw fleet::io::Error(fleet::io::detail::unknown_word("command", words[0], names));
+}
+
+}  // namespace
+}  // namespace fleetsim
+
+int main(int argc, char** argv) {
+  // A closed pipe or a file size limit must reach the writer as an error that it can report.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  try {
+    return static_cast<int>(fleetsim::dispatch({argv + 1, argv + argc}));
+  } catch (const std::bad_alloc&) {
+    fleetsim::note("fleetsim: out of memory");
+  } catch (const std::exception& error) {
+    fleetsim::note(std::string("fleetsim: ") + error.what());
+  }
+  return static_cast<int>(fleetsim::Exit::bad_input);
+}

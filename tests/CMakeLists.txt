@@ -1,0 +1,15 @@
+find_package(doctest REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+
+add_executable(unit_tests EXCLUDE_FROM_ALL)
+fleet_sources(unit_tests unit)
+target_include_directories(unit_tests PRIVATE .)
+target_compile_definitions(unit_tests PRIVATE FLEETSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+# The work is done in the libraries, so optimising the tests would only slow the build.
+target_compile_options(unit_tests PRIVATE -O0)
+target_link_libraries(unit_tests PRIVATE fleet::io doctest::doctest Eigen3::Eigen fmt::fmt)
+
+add_custom_target(tests DEPENDS unit_tests fleetsim)
+add_test(NAME unit COMMAND unit_tests)

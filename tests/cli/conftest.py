@@ -1,0 +1,64 @@
+"""Fixtures for tests that drive the real command."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Fleetsim:
+    """Runs the command in a scratch folder, and fails the test on an unexpected exit status."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.binary = Path(os.environ.get("FLEETSIM", ROOT / "build" / "fleetsim")).resolve()
+
+    def __call__(self, *arguments, status=0, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        words = [str(word) for word in (self.binary, *arguments)]
+        result = subprocess.run(
+            words, cwd=self.folder, encoding="utf-8", timeout=300, check=False, **options
+        )
+        assert result.returncode == status, f"{result.stdout}\n{result.stderr}"
+        return result
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    def lines(self, *arguments, **options):
+        """Standard output, read as JSON Lines."""
+        return [json.loads(line) for line in self(*arguments, **options).stdout.splitlines()]
+
+    def summary(self, *arguments, **options):
+        self(*arguments, "--quiet", "--summary", "summary.json", **options)
+        return json.loads((self.folder / "summary.json").read_text())
+
+
+@pytest.fixture
+def fleetsim(tmp_path):
+    return Fleetsim(tmp_path)
+
+
+@pytest.fixture
+def root():
+    return ROOT
+
+
+@pytest.fixture
+def public_data():
+    """Finds a public data set, which is never committed; skips the test where it is absent."""
+
+    def find(name):
+        path = Path(os.environ.get("FLEETSIM_DATA", ROOT.parent / "shared" / "data")) / name
+        if not path.exists():
+            pytest.skip(f"public data '{name}' is absent; set FLEETSIM_DATA")
+        return path.resolve()
+
+    return find
