@@ -48,7 +48,18 @@ struct Signal {
   SignalKind kind = SignalKind::app_fault;
   bool clears = false;  ///< Ends the earlier signal with the same node, GPU, kind, code and name.
   bool outage = false;  ///< A recorded outage whose label gave it another `kind`; it is still one.
+
+  void fields(auto& archive) {
+    archive(at, until, value, node, job, gpu, name, detail, source, file, line, code, kind, clears,
+            outage);
+  }
 };
+
+/// Whether the signal stands until something clears it, as opposed to marking an instant.
+constexpr bool stands(const Signal& signal) {
+  return signal.outage || signal.kind == SignalKind::condition ||
+         signal.kind == SignalKind::outage || signal.kind == SignalKind::outlier;
+}
 
 constexpr bool same_alert(const Signal& a, const Signal& b) {
   return a.node == b.node && a.gpu == b.gpu && a.kind == b.kind && a.code == b.code &&

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+// Saves state as bytes that do not depend on the compiler or the CPU. A struct lists its members
+// once, for both directions: `void fields(auto& archive) { archive(first, second); }`.
+namespace fleet::detail {
+
+template <class T>
+concept Scalar = std::is_integral_v<T> || std::is_enum_v<T>;
+
+class Writer {
+ public:
+  template <class... Values>
+  void operator()(const Values&... values) {
+    (put(values), ...);
+  }
+
+  [[nodiscard]] std::string bytes() && { return std::move(bytes_); }
+
+ private:
+  void put(Scalar auto value) {
+    auto rest = static_cast<std::uint64_t>(value);
+    for (; rest >= 0x80; rest >>= 7U) bytes_.push_back(static_cast<char>(rest | 0x80U));
+    bytes_.push_back(static_cast<char>(rest));
+  }
+  void put(double value) { put(std::bit_cast<std::uint64_t>(value)); }
+
+  template <class First, class Second>
+  void put(const std::pair<First, Second>& pair) {
+    (*this)(pair.first, pair.second);
+  }
+
+  template <class T>
+  void put(const std::shared_ptr<T>& pointer) {
+    put(pointer != nullptr);
+    if (pointer) put(*pointer);
+  }
+
+  template <class T>
+  requires std::is_class_v<T>
+  void put(const T& value) {
+    if constexpr (requires { const_cast<T&>(value).fields(*this); }) {
+      const_cast<T&>(value).fields(*this);
+    } else {
+      put(value.size());
+      for (const auto& element : value) put(element);
+    }
+  }
+
+  std::string bytes_;
+};
+
+class Reader {
+ public:
+  explicit Reader(std::string_view bytes) : bytes_(bytes) {}
+
+  template <class... Values>
+  void operator()(Values&... values) {
+    (get(values), ...);
+  }
+
+  void expect_end() const {
+    if (!bytes_.empty()) throw std::invalid_argument("saved state has bytes left over");
+  }
+
+ private:
+  std::uint64_t number() {
+    std::uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64 && !bytes_.empty(); shift += 7) {
+      const auto byte = static_cast<unsigned char>(bytes_.front());
+      bytes_.remove_prefix(1);
+      value |= std::uint64_t{byte & 0x7fU} << shift;
+      if (byte < 0x80) return value;
+    }
+    throw std::invalid_argument("saved state is cut short");
+  }
+
+  template <Scalar T>
+  void get(T& value) {
+    value = static_cast<T>(number());
+  }
+  void get(double& value) { value = std::bit_cast<double>(number()); }
+
+  template <class First, class Second>
+  void get(std::pair<First, Second>& pair) {
+    (*this)(pair.first, pair.second);
+  }
+
+  template <class T>
+  void get(std::shared_ptr<T>& pointer) {
+    pointer = nullptr;
+    if (number() == 0) return;
+    auto value = std::make_shared<std::remove_const_t<T>>();
+    get(*value);
+    pointer = std::move(value);
+  }
+
+  template <class T>
+  requires std::is_class_v<T>
+  void get(T& value) {
+    if constexpr (requires { value.fields(*this); }) {
+      value.fields(*this);
+    } else {
+      value.clear();
+      for (std::uint64_t left = number(); left > 0; --left) {
+        auto element = blank_element<T>();
+        get(element);
+        value.insert(value.end(), std::move(element));
+      }
+    }
+  }
+
+  template <class Container>
+  static auto blank_element() {
+    if constexpr (requires { typename Container::mapped_type; }) {
+      return std::pair<typename Container::key_type, typename Container::mapped_type>{};
+    } else {
+      return typename Container::value_type{};
+    }
+  }
+
+  std::string_view bytes_;
+};
+
+}  // namespace fleet::detail

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "fleet/model/state.hpp"
+#include "fleet/model/verdict.hpp"
+
+namespace fleet {
+
+/// The kinds of line in a log, with the members of `Decision` that each adds.
+enum class Event : std::uint8_t {
+  verdict,     ///< `action` is the response; `outcome` is from `acted` to `withdrawn`.
+  transition,  ///< `from`, `to`; `action` is the action or the test that begins.
+  blocked,     ///< `guard` holds the step `action`; `count` of `limit`.
+  page,        ///< From a rule, a `guard` or a drain.
+  ticket,      ///< `opened` or `closed`.
+  mark,        ///< `action` is the mark; `set` or `cleared`.
+  approval,    ///< `requested`, `approved`, `rejected`, `cancelled` or `withdrawn`; `by`.
+  guard,       ///< `guard` has `tripped` or been `reset`; `count` of `limit`.
+  timeout,     ///< `action` is "drain" or the action that hung.
+  migration,   ///< A spare takes the node's place.
+  order,       ///< A person's deed, `action`; `acted` or `refused`; `by`.
+  outlier,     ///< The signal `verdict->signal`; `set` or `cleared`.
+  fault,       ///< Truth. `action` is its name; `began`, `cured`, `ended` or `returned`.
+  job,         ///< Truth. From `started` to `finished`; `count` is the step, `limit` the epoch.
+  checkpoint,  ///< Truth. `saved`, `stale` or `refused`; `count` is the step, `limit` the epoch.
+};
+
+inline constexpr std::array<std::string_view, 15> event_names{
+    "verdict", "transition", "blocked", "page",    "ticket", "mark", "approval",  "guard",
+    "timeout", "migration",  "order",   "outlier", "fault",  "job",  "checkpoint"};
+constexpr const auto& spellings(Event /*tag*/) { return event_names; }
+
+enum class Outcome : std::uint8_t {
+  none,
+  acted,
+  queued,     ///< Kept until the repair under way has ended.
+  dropped,    ///< The node was already in hand.
+  cooldown,   ///< Dropped, since the node was just repaired.
+  duplicate,  ///< Seen before, from a replica or as a request with the same id.
+  shadow,
+  refused,
+  withdrawn,
+  opened,
+  closed,
+  set,
+  cleared,
+  requested,
+  approved,
+  rejected,
+  cancelled,
+  tripped,
+  reset,
+  retried,  ///< On a transition that repeats work whose test was aborted.
+  began,
+  cured,
+  ended,
+  returned,
+  started,
+  resumed,
+  killed,
+  evicted,
+  left,  ///< Moved off a draining node with nothing lost.
+  finished,
+  saved,
+  stale,  ///< Accepted from a copy of the job that had been replaced.
+};
+
+inline constexpr std::array<std::string_view, 32> outcome_names{
+    "",          "acted",   "queued", "dropped", "cooldown", "duplicate", "shadow",   "refused",
+    "withdrawn", "opened",  "closed", "set",     "cleared",  "requested", "approved", "rejected",
+    "cancelled", "tripped", "reset",  "retried", "began",    "cured",     "ended",    "returned",
+    "started",   "resumed", "killed", "evicted", "left",     "finished",  "saved",    "stale"};
+constexpr const auto& spellings(Outcome /*tag*/) { return outcome_names; }
+
+/// One line of a log. Its views last as long as the policy and the scenario that were run.
+struct Decision {
+  Time at = 0;
+  Event event = Event::transition;
+  Outcome outcome = Outcome::none;
+  State from = State::healthy;
+  State to = State::healthy;
+  About about = About::node;
+  Id subject = no_id;   ///< A node, a job or a part, as `about` says.
+  NodeId node = no_id;  ///< The node concerned, even when the subject is not one.
+  std::string_view action;
+  std::string_view rule;  ///< Of the verdict behind it.
+  std::string_view guard;
+  std::string_view by;      ///< Who approved or ordered it.
+  std::string_view reason;  ///< A short phrase for people. It is never pinned.
+  std::int64_t count = 0;
+  std::int64_t limit = 0;
+  double lost_gpu_hours = 0;               ///< Work that a job gave up here.
+  std::shared_ptr<const Verdict> verdict;  ///< With its evidence; null where none is behind it.
+};
+
+inline std::string_view subject_of(const Decision& decision, const Vocabulary& names,
+                                   const Fleet& fleet) {
+  switch (decision.about) {
+    case About::node:
+      return names.nodes[decision.subject];
+    case About::job:
+      return names.jobs[decision.subject];
+    case About::link:
+      return fleet.parts[decision.subject].name;
+    case About::fleet:
+      break;
+  }
+  return "fleet";
+}
+
+/// The words of a decision that goldens pin and the digest covers. Any but `event` may be empty.
+struct Canonical {
+  Time at = 0;
+  std::string_view event;
+  std::string_view subject;
+  std::string_view from;    ///< A state, or what a verdict blames, or the node of a job's event.
+  std::string_view to;      ///< A state, or the outcome.
+  std::string_view action;  ///< For an outlier, the metric.
+  std::string_view rule;    ///< Or the guard, where one is named.
+  std::int64_t step = -1;   ///< Of a job or a checkpoint; negative otherwise.
+};
+
+inline Canonical canonical(const Decision& decision, const Vocabulary& names, const Fleet& fleet) {
+  Canonical line{decision.at,
+                 name_of(decision.event),
+                 subject_of(decision, names, fleet),
+                 {},
+                 name_of(decision.outcome),
+                 decision.action,
+                 decision.guard.empty() ? decision.rule : decision.guard};
+  if (decision.event == Event::transition) {
+    line.from = name_of(decision.from);
+    line.to = name_of(decision.to);
+  } else if (decision.event == Event::verdict) {
+    line.from = name_of(decision.about);
+  } else if (decision.event == Event::outlier) {
+    line.action = names.words[decision.verdict->signal.name];
+  } else if (decision.event == Event::job || decision.event == Event::checkpoint) {
+    line.from = names.nodes[decision.node];
+    line.step = decision.count;
+  }
+  return line;
+}
+
+}  // namespace fleet

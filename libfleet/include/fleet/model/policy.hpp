@@ -1,0 +1,152 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fleet/model/guard.hpp"
+#include "fleet/model/rule.hpp"
+
+// A policy as plain data. Members carry the names of the file's keys unless a comment gives
+// another.
+namespace fleet {
+
+struct Rung {
+  std::string action;
+  std::string test;       ///< Overrides the policy's.
+  bool optional = false;  ///< Used only by verdicts that start at it.
+  bool once = false;      ///< Never run twice on a node for the same alert.
+  bool migrates = false;  ///< Puts a spare in the node's place; the node is then only tested.
+  /// The node must have had a verdict this severe, now or `within` this time.
+  struct Needs {
+    std::uint32_t severity = 0;
+    Duration within = 0;
+
+    bool operator==(const Needs&) const = default;
+  } needs;
+  std::string otherwise;  ///< The rung to use when its needs or a spare are lacking; else the next.
+
+  bool operator==(const Rung&) const = default;
+};
+
+enum class DrainWait : std::uint8_t {
+  checkpoint,  ///< Ask for a checkpoint now; a job that cannot is treated as under `boundary`.
+  boundary,    ///< Just after a checkpoint, or with no request in flight; at most the grace.
+  idle,        ///< Until the job ends.
+  none,        ///< Evict at once.
+};
+
+inline constexpr std::array<std::string_view, 4> drain_wait_names{"checkpoint", "boundary", "idle",
+                                                                  "none"};
+constexpr const auto& spellings(DrainWait /*tag*/) { return drain_wait_names; }
+
+enum class OnTimeout : std::uint8_t {
+  evict,    ///< By force, past any disruption budget.
+  cordon,   ///< Give up: back to Cordoned, with a ticket.
+  release,  ///< Give up: back to Healthy.
+  page,     ///< Page, and go on waiting.
+};
+
+inline constexpr std::array<std::string_view, 4> on_timeout_names{"evict", "cordon", "release",
+                                                                  "page"};
+constexpr const auto& spellings(OnTimeout /*tag*/) { return on_timeout_names; }
+
+struct DrainContract {
+  DrainWait wait = DrainWait::checkpoint;
+  Duration grace = 20 * minute;  ///< For a job that declares none.
+  Duration max_grace = 45 * minute;
+  Duration timeout = never;
+  OnTimeout on_timeout = OnTimeout::evict;
+
+  bool operator==(const DrainContract&) const = default;
+};
+
+struct Approval {
+  bool required = false;
+  Matches automatic;    ///< Signals whose repairs need none.
+  bool cordon = false;  ///< Cordon the node while it waits.
+
+  bool operator==(const Approval&) const = default;
+};
+
+enum class Same : std::uint8_t { alert, node };
+
+inline constexpr std::array<std::string_view, 2> same_names{"alert", "node"};
+constexpr const auto& spellings(Same /*tag*/) { return same_names; }
+
+/// A repair starts one rung higher for each rung that has run `after` times `within` this time.
+struct Climb {
+  std::uint32_t after = 0;  ///< 0 for never.
+  Duration within = never;
+  Same same = Same::alert;  ///< `alert` is the GPU, kind, code and name.
+
+  bool operator==(const Climb&) const = default;
+};
+
+/// The test for a node that is back in repair `within` this time of its last.
+struct Returning {
+  std::string test;  ///< Empty for the usual one.
+  Duration within = never;
+
+  bool operator==(const Returning&) const = default;
+};
+
+/// The repair that is a node's `repairs`th `within` this time ends in quarantine, pass or fail.
+struct RepeatOffender {
+  std::uint32_t repairs = 0;  ///< 0 for never.
+  Duration within = never;
+  std::string test;    ///< Empty for the usual one.
+  bool repair = true;  ///< False goes to quarantine with no action tried.
+
+  bool operator==(const RepeatOffender&) const = default;
+};
+
+enum class QueueOrder : std::uint8_t { fleet_order, oldest_first, most_severe_first };
+
+inline constexpr std::array<std::string_view, 3> queue_order_names{"fleet-order", "oldest-first",
+                                                                   "most-severe-first"};
+constexpr const auto& spellings(QueueOrder /*tag*/) { return queue_order_names; }
+
+enum class DuringRepair : std::uint8_t { drop, queue };
+
+inline constexpr std::array<std::string_view, 2> during_repair_names{"drop", "queue"};
+constexpr const auto& spellings(DuringRepair /*tag*/) { return during_repair_names; }
+
+/// Where a quarantined node goes when its ticket is closed.
+enum class AfterTicket : std::uint8_t { test, uncordon, cordon };
+
+inline constexpr std::array<std::string_view, 3> after_ticket_names{"test", "uncordon", "cordon"};
+constexpr const auto& spellings(AfterTicket /*tag*/) { return after_ticket_names; }
+
+struct Policy {
+  std::string name;  ///< For output only: the preset or the file.
+
+  XidTable xids;
+  std::vector<VerdictClass> classes;
+  std::vector<Rule> rules;
+
+  std::vector<Rung> ladder;
+  std::string test = "burn_in";
+  Returning returning;
+  Climb climb;
+  RepeatOffender repeat_offender;
+  Approval approval;
+  DrainContract drain;
+  Duration action_timeout = 6 * hour;  ///< An action that takes longer has failed.
+  Duration cooldown = 0;               ///< After a repair, verdicts are dropped for this long.
+  Duration probation = 0;              ///< After a repair, only jobs that tolerate it are placed.
+  DuringRepair during_repair = DuringRepair::drop;
+  AfterTicket after_ticket = AfterTicket::test;
+
+  /// `budget:` in a file is short for a cap named "budget" at the front of this list.
+  std::vector<Guard> guards;
+  QueueOrder queue = QueueOrder::fleet_order;  ///< `budget.queue`; it orders every guard's queue.
+  Duration report_blocked_after = 0;  ///< From the verdict, if a guard holds the node then.
+  Duration reconcile_every = 0;       ///< 0 settles at once.
+
+  bool operator==(const Policy&) const = default;
+};
+
+}  // namespace fleet

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "fleet/fencing/store_kind.hpp"
+#include "fleet/model/fleet.hpp"
+#include "fleet/model/signal.hpp"
+
+namespace fleet {
+
+enum class JobKind : std::uint8_t {
+  training,  ///< All its nodes run together or not at all.
+  serving,   ///< `nodes` replicas, each on a node of its own.
+};
+
+inline constexpr std::array<std::string_view, 2> job_kind_names{"training", "serving"};
+constexpr const auto& spellings(JobKind /*tag*/) { return job_kind_names; }
+
+/// A job that faults wherever it lands. After each crash it is placed on other nodes if it can be.
+struct Bug {
+  Signal signal;                 ///< The world fills in the time, the node and the job.
+  Duration after = 10 * minute;  ///< From each placement; more than 0.
+  std::uint32_t times = 10;      ///< Then its owner has fixed it.
+};
+
+/// One line of a scenario's `jobs:`. A job takes whole nodes.
+struct Job {
+  JobId id = no_id;
+  JobKind kind = JobKind::training;
+  Time at = 0;
+  std::uint32_t nodes = 1;
+  Duration work = never;
+  struct Checkpoints {
+    Duration every = never;  ///< Of work; more than 0.
+    Duration takes = 0;
+    bool on_request = true;
+    bool log = false;  ///< Log each one. Otherwise they are arithmetic and cost nothing.
+  } checkpoint;
+  Duration restart = 0;
+  Duration step = second;  ///< The work of one step, for the log.
+  Duration request = 0;    ///< How long a serving replica takes to finish what is in flight.
+  std::optional<Duration> grace;
+  std::uint32_t min_available = 0;  ///< Its disruption budget refuses evictions below this.
+  bool tolerates_probation = false;
+  std::optional<StoreKind> store;  ///< Overrides the world's.
+  std::optional<Bug> bug;
+  Labels labels;
+  Labels selector;  ///< Labels that its nodes must have.
+};
+
+}  // namespace fleet

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fleet/model/messages.hpp"
+#include "fleet/world/fault.hpp"
+#include "fleet/world/job.hpp"
+#include "fleet/world/monitor.hpp"
+#include "fleet/world/physics.hpp"
+
+namespace fleet {
+
+/// One line of `operator:`.
+struct ScriptedOrder {
+  Time at = 0;
+  Deed deed = Deed::approve;
+  NodeId node = no_id;
+  std::string guard;
+  std::optional<Backlog> backlog;
+  std::string by = "operator";
+  Duration down = 0;  ///< How long a restarted controller is away.
+};
+
+/// Everything about a run but its policy. A run only reads it, so threads may share one.
+struct Scenario {
+  Vocabulary names;  ///< Its words must include `unreachable_alert` if a node can fall silent.
+  Fleet fleet;
+  std::uint64_t seed = 1;
+  std::optional<Duration> duration;  ///< Inclusive. Absent: until the last event has played out,
+  Duration play_out = 365 * day;     ///< for at most this long after it.
+  Physics world;
+  std::vector<Job> jobs;
+  std::vector<FaultType> fault_types;
+  std::vector<Fault> faults;
+  std::vector<RandomFault> random_faults;  ///< They never keep a run without a duration going.
+  std::vector<Signal> events;              ///< With those of its traces, by time.
+  Inference inference;
+  Initial initial;
+  std::vector<ScriptedOrder> orders;
+
+  using MakeMonitor = std::function<std::unique_ptr<Monitor>(const Scenario&, std::uint64_t seed)>;
+  std::vector<MakeMonitor> monitors;  ///< Called once for each run.
+};
+
+}  // namespace fleet

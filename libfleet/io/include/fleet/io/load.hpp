@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fleet/io/expectation.hpp"
+#include "fleet/io/records.hpp"
+#include "fleet/model/policy.hpp"
+#include "fleet/world/scenario.hpp"
+
+// Each function throws `Error` on bad input.
+namespace fleet::io {
+
+struct LoadOptions {
+  std::string policy;             ///< A preset or a file, in place of the scenario's.
+  std::vector<std::string> sets;  ///< "policy.budget.max_unavailable=5%"
+  std::optional<std::uint64_t> seed;
+  ImportOptions import;
+  std::optional<std::uint32_t> nodes;  ///< Pads the fleet of bare records.
+  bool infer = true;                   ///< For bare records.
+};
+
+/// A scenario and its policy, checked against each other and ready to run.
+struct Setup {
+  std::string name;  ///< The file, or the first of the records.
+  Scenario scenario;
+  Policy policy;
+  std::vector<Expectation> expectations;
+  Time start = 0;      ///< Absolute.
+  bool dated = false;  ///< Whether the input gave real dates.
+  std::string timezone = "UTC";
+  bool pins_summary = false;               ///< `golden: summary`, in place of the whole log.
+  bool synthetic = false;                  ///< The input says that it is.
+  std::optional<double> classified_share;  ///< Of recorded outages, by the label table.
+  std::vector<std::string> assumptions;    ///< What the result rests on, in sentences.
+  std::vector<std::string> notes;          ///< For standard error: what was read, and warnings.
+};
+
+/// A preset's name or a file. The keys of `sets` begin with "policy.".
+Policy load_policy(const std::string& name, const std::vector<std::string>& sets = {});
+
+Setup load_scenario(const std::string& path, const LoadOptions& options = {});
+/// As `load_scenario`, for text that stands at `path` as far as errors and relative paths go.
+Setup parse_scenario(const std::string& text, const std::string& path,
+                     const LoadOptions& options = {});
+/// A run with no scenario file.
+Setup load_records(const std::vector<std::string>& paths, const LoadOptions& options = {});
+/// Whether the file is a scenario, as opposed to records.
+bool is_scenario(const std::string& path);
+
+}  // namespace fleet::io
