@@ -54,7 +54,7 @@ struct VerdictClass {
   bool operator==(const VerdictClass&) const = default;
 };
 
-enum class Distinct : std::uint8_t { signal, node, job, gpu, day };
+enum class Distinct : std::uint8_t { signal, node, job, gpu, whole_day };
 
 inline constexpr std::array<std::string_view, 5> distinct_names{"signal", "node", "job", "gpu",
                                                                 "day"};
