@@ -4,12 +4,15 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "fleet/io/error.hpp"
 #include "fleet/model/signal.hpp"
 
 namespace fleet::io {
+
+enum class DateOrder : std::uint8_t { unknown, day_first, month_first };
 
 /// What a file cannot say about itself.
 struct ImportOptions {
@@ -19,6 +22,12 @@ struct ImportOptions {
   std::string timezone = "UTC";                ///< Of times that carry no offset.
   std::map<std::string, std::string> columns;  ///< Field to column, as `--map` gives them.
   bool skip_bad = false;
+  std::vector<std::string> metrics;  ///< Glob patterns of the series that become signals.
+  std::string series = "value";      ///< The name of series that have none.
+  std::vector<std::string> header;   ///< The columns of a table that has no header row.
+  DateOrder date_order = DateOrder::unknown;
+  bool short_hosts = false;      ///< Drops the domain from host names.
+  Duration outage_length = day;  ///< Of incidents in a table that records no ends.
 };
 
 /// A job from a scheduler's accounting or a job trace.
@@ -51,5 +60,12 @@ struct Records {
 
 /// Reads files and folders, and standard input for "-". Throws `Error` on bad input.
 Records read_records(const std::vector<std::string>& paths, const ImportOptions& options = {});
+/// The same for one file's bytes in memory; `name` stands for it in messages.
+Records parse_records(const std::string& name, std::string_view content,
+                      const ImportOptions& options = {});
+
+/// Appends the signal as one line of a JSON Lines trace.
+void append_trace_line(std::string& out, const Signal& signal, const Vocabulary& names,
+                       bool absolute);
 
 }  // namespace fleet::io

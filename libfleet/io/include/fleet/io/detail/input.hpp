@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fleet/io/error.hpp"
+
+namespace fleet::io::detail {
+
+class Bytes;
+
+inline constexpr std::size_t longest_line = std::size_t{16} << 20U;
+
+/// The text of a file, a piece at a time: decompressed, in UTF-8, without a byte-order mark.
+/// Every view is valid until the next call that reads.
+class Input {
+ public:
+  /// "-" is standard input.
+  explicit Input(const std::string& path);
+  /// `content` must outlive the input.
+  Input(std::string name, std::string_view content);
+  Input(Input&&) noexcept;
+  ~Input();
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// The number of the line that `next_line` gave last.
+  [[nodiscard]] std::size_t line() const { return line_; }
+
+  /// Without its line end. The byte after it is readable and is a control character.
+  bool next_line(std::string_view& line);
+
+  /// What is buffered and unread; at first, the opening megabyte.
+  [[nodiscard]] std::string_view unread() const { return {buffer_.data() + start_, end_ - start_}; }
+  void consume(std::size_t bytes) { start_ += bytes; }
+  /// Lengthens `unread`; false at the end of the file.
+  bool read_more();
+
+ private:
+  void open();
+
+  std::string name_;
+  std::unique_ptr<Bytes> bytes_;
+  std::vector<char> buffer_;
+  std::size_t start_ = 0;
+  std::size_t end_ = 0;
+  std::size_t line_ = 0;
+  bool bare_returns_ = false;
+};
+
+}  // namespace fleet::io::detail

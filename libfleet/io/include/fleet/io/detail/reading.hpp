@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "fleet/io/detail/input.hpp"
+#include "fleet/io/detail/time_reader.hpp"
+#include "fleet/io/records.hpp"
+
+namespace fleet::io::detail {
+
+/// What became of the lines of a file. Every reason is a literal.
+struct Tally {
+  std::string_view unit = "line";
+  std::uint64_t used = 0;
+  std::vector<std::pair<std::string_view, std::uint64_t>> passed;
+  std::string first_bad;
+
+  void pass(std::string_view why, std::uint64_t count = 1);
+  void add(const Tally& other);
+  /// "read 9 lines, used 2, passed over 7 (6 from other programs, 1 blank)".
+  [[nodiscard]] std::string text() const;
+};
+
+/// What reading a line gives: `line_used`, or the reason for passing over it.
+using Outcome = std::string_view;
+inline constexpr Outcome line_used{};
+
+/// One file, as it is being read.
+class Reading {
+ public:
+  Reading(Input source, const ImportOptions& chosen);
+
+  Input input;
+  const ImportOptions& options;
+  TimeReader times;
+  Tally tally;
+  std::size_t line = 0;  ///< Where the current record starts.
+
+  [[nodiscard]] Location where() const { return {input.name(), line}; }
+  bool next_line(std::string_view& text) {
+    const bool found = input.next_line(text);
+    line = input.line();
+    return found;
+  }
+
+  /// Reads one record and counts its outcome. An `Error` gains the file and line, and stops the
+  /// reading unless bad records are to be skipped.
+  template <class Read>
+  void record(Read read) {
+    try {
+      const Outcome outcome = read();
+      if (outcome.empty()) {
+        ++tally.used;
+      } else {
+        tally.pass(outcome);
+      }
+    } catch (const Ambiguous& error) {
+      throw Error(where(), error.cause());
+    } catch (const Error& error) {
+      reject(error.cause());
+    }
+  }
+
+  /// A record's host, or `--node` where it has none, shortened if that was asked for.
+  [[nodiscard]] std::string_view host(std::string_view written) const;
+
+ private:
+  void reject(const std::string& cause);
+};
+
+/// A file to read, and whether it was only found in a folder.
+struct ListedFile {
+  std::string path;
+  bool in_folder = false;
+};
+
+/// Each file once, with rotated logs oldest first.
+std::vector<ListedFile> list_files(const std::vector<std::string>& paths);
+
+/// The name without its domain; an IP address stays whole.
+std::string_view short_host(std::string_view host);
+/// In lower case and with only its letters and digits, so that "Node Name" is "node_name".
+std::string plain_key(std::string_view name);
+/// Empty, NA, NaN, null, Unknown, [Not Supported] and the like.
+bool is_missing(std::string_view cell);
+
+}  // namespace fleet::io::detail

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "fleet/io/detail/table.hpp"
+
+namespace fleet::io::detail {
+
+/// Divides a row into trimmed cells, which may point into `unquoted`. False if a quote is open.
+bool split_cells(std::string_view row, const TableLayout& layout, Words& cells,
+                 std::string& unquoted);
+
+}  // namespace fleet::io::detail

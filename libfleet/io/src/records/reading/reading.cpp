@@ -1,0 +1,118 @@
+#include "fleet/io/detail/reading.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "fleet/io/detail/files.hpp"
+#include "fleet/io/detail/text.hpp"
+#include "letters.hpp"
+
+namespace fleet::io::detail {
+namespace {
+
+/// "syslog.2.gz" is ("syslog", 2).
+std::pair<std::string_view, long long> rotation_of(std::string_view path) {
+  for (const std::string_view ending : {".gz", ".bz2", ".zst"}) {
+    if (path.ends_with(ending)) path.remove_suffix(ending.size());
+  }
+  const std::size_t dot = path.find_last_not_of("0123456789");
+  if (dot == nowhere || path[dot] != '.' || path.size() - dot > 4) return {path, 0};
+  return {path.substr(0, dot), digits_value(path.substr(dot + 1))};
+}
+
+}  // namespace
+
+void Tally::pass(std::string_view why, std::uint64_t count) {
+  for (auto& [reason, total] : passed) {
+    if (reason.data() != why.data() && reason != why) continue;
+    total += count;
+    return;
+  }
+  passed.emplace_back(why, count);
+}
+
+void Tally::add(const Tally& other) {
+  unit = other.unit;
+  used += other.used;
+  for (const auto& [why, count] : other.passed) pass(why, count);
+  if (first_bad.empty()) first_bad = other.first_bad;
+}
+
+std::string Tally::text() const {
+  const auto number = [](std::uint64_t count) { return grouped(static_cast<double>(count)); };
+  std::uint64_t skipped = 0;
+  std::string reasons;
+  for (const auto& [why, count] : passed) {
+    skipped += count;
+    reasons += fmt::format("{}{} {}", reasons.empty() ? " (" : ", ", number(count), why);
+  }
+  return fmt::format("read {}, used {}, passed over {}{}{}{}", counted(used + skipped, unit),
+                     number(used), number(skipped), reasons, reasons.empty() ? "" : ")",
+                     first_bad.empty() ? "" : "; the first bad one is " + first_bad);
+}
+
+Reading::Reading(Input source, const ImportOptions& chosen)
+    : input(std::move(source)), options(chosen), times(chosen, input.unread()) {}
+
+void Reading::reject(const std::string& cause) {
+  if (!options.skip_bad) throw Error(where(), cause + "; --skip-bad passes over bad records");
+  tally.pass("bad");
+  if (tally.first_bad.empty()) tally.first_bad = Error(where(), cause).what();
+}
+
+std::string_view Reading::host(std::string_view written) const {
+  const std::string_view name = written.empty() ? options.node : written;
+  if (name.empty()) throw Ambiguous("it names no host; give one with --node");
+  if (name.size() > 255) throw Error("the host name is past the limit of 255 bytes");
+  return options.short_hosts ? short_host(name) : name;
+}
+
+std::vector<ListedFile> list_files(const std::vector<std::string>& paths) {
+  std::vector<ListedFile> files;
+  std::set<std::string> seen;
+  for (const std::string& path : paths) {
+    const bool folder = is_folder(path);
+    const std::vector<std::string> found = folder ? files_below(path) : std::vector{path};
+    if (found.empty()) throw Error({path}, "the folder holds no files");
+    for (const std::string& file : found) {
+      if (seen.insert(file).second) files.push_back({file, folder});
+    }
+  }
+  for (auto first = files.begin(); first != files.end();) {
+    const auto last = std::find_if(first, files.end(), [&](const ListedFile& file) {
+      return rotation_of(file.path).first != rotation_of(first->path).first;
+    });
+    std::stable_sort(first, last, [](const ListedFile& a, const ListedFile& b) {
+      return rotation_of(a.path).second > rotation_of(b.path).second;
+    });
+    first = last;
+  }
+  return files;
+}
+
+std::string_view short_host(std::string_view host) {
+  if (host.find_first_not_of("0123456789.") == nowhere) return host;
+  return host.substr(0, host.find('.', 1));
+}
+
+std::string plain_key(std::string_view name) {
+  std::string key = lower(name);
+  std::erase_if(key, [](char letter) { return !is_letter(letter) && !is_digit(letter); });
+  return key;
+}
+
+bool is_missing(std::string_view cell) {
+  static constexpr std::array<std::string_view, 16> spellings{
+      "-",    "--",  "—",    "–",    "na",      "n/a",       "#n/a", "nan",
+      "null", "inf", "+inf", "-inf", "unknown", "undefined", "none", "nat"};
+  if (cell.empty()) return true;
+  if (is_digit(cell[0])) return false;
+  if (cell.front() == '[' && cell.back() == ']') return true;
+  return cell.size() < 10 &&
+         std::find(spellings.begin(), spellings.end(), lower(cell)) != spellings.end();
+}
+
+}  // namespace fleet::io::detail

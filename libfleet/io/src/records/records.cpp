@@ -1,0 +1,133 @@
+#include "fleet/io/records.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "fleet/io/detail/calendar.hpp"
+#include "merge.hpp"
+#include "source.hpp"
+
+namespace fleet::io {
+namespace detail {
+namespace {
+
+std::string why_unknown(const Preview& preview) {
+  if (preview.text.starts_with("PK\3\4")) return "it is a spreadsheet or a zip archive; save it as CSV";
+  if (preview.text.substr(1).starts_with("7zXZ")) return "it is compressed with xz; pipe it from xzcat";
+  if (preview.text.find('\0') != nowhere) return "it is not text in UTF-8, or UTF-16 with a byte-order mark";
+  if (preview.table.header.empty()) {
+    return "it is in no known format (if it is a table without a header row, name its columns "
+           "with --columns)";
+  }
+  const char* const field = preview.has_column("at", time_columns) ? "node" : "at";
+  return fmt::format("no column gives '{0}'; name one with --map {0}=COLUMN (it has {1})", field,
+                     join(words_of(preview.table.header), ", ").substr(0, 300));
+}
+
+/// Offers each file to the sources, and merges what they find.
+class Import {
+ public:
+  explicit Import(const ImportOptions& options) : options_(options), sources_(all_sources()) {
+    check_zone(options.timezone, {"--timezone"});
+  }
+
+  void read(Input input, bool in_folder) {
+    Reading reading(std::move(input), options_);
+    const std::string& name = reading.input.name();
+    if (trim(reading.input.unread()).empty() && !reading.input.read_more()) {
+      files_.push_back({name, "empty"});
+      return;
+    }
+    const Preview preview(reading);
+    const auto source = std::find_if(sources_.begin(), sources_.end(),
+                                     [&](const auto& one) { return one->recognises(preview); });
+    if (source == sources_.end()) {
+      if (!in_folder) throw Error({name, std::max<std::size_t>(preview.table.lines_before_rows, 1)}, why_unknown(preview));
+      unknown_.push_back(fmt::format("{}: passed over: {}", name, why_unknown(preview)));
+      return;
+    }
+    collector_.begin_file(reading);
+    (*source)->read(reading, collector_);
+    files_.push_back({name, (*source)->format(), reading.tally});
+    if (reading.times.met_repeated_hour()) {
+      collector_.assume(fmt::format("{} has times in the hour that a clock change repeats; they "
+                                    "are in its first pass until the file's clock goes back",
+                                    name));
+    }
+  }
+
+  Records finish() {
+    if (files_.empty() && !unknown_.empty()) {
+      throw Error("no file holds records; " + unknown_.front());
+    }
+    Records& records = collector_.records;
+    write_notes(records.notes);
+    for (const auto& source : sources_) source->finish(collector_);
+    sort_by_time(records.signals);
+    if (files_.size() > 1) drop_overlap(records);
+    for (const auto& source : sources_) source->amend(collector_);
+    renumber_nodes(records);
+    note_split_hosts(records);
+    return std::move(records);
+  }
+
+ private:
+  struct FileRead {
+    std::string name;
+    std::string_view format;
+    Tally tally;
+  };
+
+  /// A line per file, or per format where the files are many.
+  void write_notes(std::vector<std::string>& notes) const {
+    constexpr std::size_t most_listed = 10;
+    std::map<std::string_view, std::pair<std::size_t, Tally>> totals;
+    for (const FileRead& file : files_) {
+      if (files_.size() <= most_listed) {
+        notes.push_back(fmt::format("{} ({}): {}", file.name, file.format, file.tally.text()));
+      } else {
+        ++totals[file.format].first;
+        totals[file.format].second.add(file.tally);
+      }
+    }
+    for (const auto& [format, total] : totals) {
+      notes.push_back(
+          fmt::format("{} ({}): {}", counted(total.first, "file"), format, total.second.text()));
+    }
+    for (std::size_t index = 0; index < std::min(unknown_.size(), most_listed); ++index) {
+      notes.push_back(unknown_[index]);
+    }
+    if (unknown_.size() > most_listed) {
+      notes.push_back(fmt::format("passed over {} in no known format",
+                                  counted(unknown_.size() - most_listed, "more file")));
+    }
+  }
+
+  const ImportOptions& options_;
+  std::vector<std::unique_ptr<Source>> sources_;
+  Collector collector_;
+  std::vector<FileRead> files_;
+  std::vector<std::string> unknown_;
+};
+
+}  // namespace
+}  // namespace detail
+
+Records read_records(const std::vector<std::string>& paths, const ImportOptions& options) {
+  detail::Import reader(options);
+  for (const detail::ListedFile& file : detail::list_files(paths)) {
+    reader.read(detail::Input(file.path), file.in_folder);
+  }
+  return reader.finish();
+}
+
+Records parse_records(const std::string& name, std::string_view content,
+                      const ImportOptions& options) {
+  detail::Import reader(options);
+  reader.read(detail::Input(name, content), false);
+  return reader.finish();
+}
+
+}  // namespace fleet::io

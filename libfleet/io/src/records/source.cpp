@@ -1,0 +1,73 @@
+#include "source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "fleet/io/detail/scalars.hpp"
+#include "reading/json.hpp"
+
+namespace fleet::io::detail {
+
+// Each is defined in the file of its name under sources/.
+std::unique_ptr<Source> infinitehbd_source();
+std::unique_ptr<Source> trace_source();
+
+std::vector<std::unique_ptr<Source>> all_sources() {
+  std::vector<std::unique_ptr<Source>> sources;
+  for (const auto make : {trace_source, infinitehbd_source}) {
+    sources.push_back(make());
+  }
+  return sources;
+}
+
+Preview::Preview(const Reading& reading)
+    : options(reading.options), text(reading.input.unread()), json(opens_as_json(text)) {
+  if (!json) {
+    table = TableLayout::of(text, options);
+    return;
+  }
+  const Words pieces = split(text.substr(0, 65536), '"');
+  for (std::size_t piece = 1; piece < pieces.size(); ++piece) {
+    if (trim(pieces[piece]).starts_with(':')) keys_.push_back(plain_key(pieces[piece - 1]));
+  }
+}
+
+bool Preview::has_key(std::string_view key) const {
+  return std::find(keys_.begin(), keys_.end(), plain_key(key)) != keys_.end();
+}
+
+Signal Collector::signal(const Reading& reading, Stamp stamp, std::string_view host,
+                         SignalKind kind) {
+  if (stamp.absolute != records.absolute || !has_times()) check_clock(reading, stamp.absolute);
+  return {.at = stamp.at,
+          .node = node(reading, host),
+          .file = file_,
+          .line = static_cast<std::uint32_t>(reading.line),
+          .kind = kind};
+}
+
+NodeId Collector::node(const Reading& reading, std::string_view host) {
+  const NodeId id = records.names.nodes.intern(reading.host(host));
+  if (id >= most_nodes) throw Ambiguous("the records are past the limit of 1,000,000 nodes");
+  return id;
+}
+
+void Collector::check_clock(const Reading& reading, bool absolute) {
+  if (has_times()) {
+    const auto kind = [](bool date) { return date ? "a date" : "in seconds from the start"; };
+    throw Ambiguous(fmt::format(
+        "this time is {} and the one at {} is {}, so they cannot be merged (--boot-time dates a "
+        "kernel's seconds)",
+        kind(absolute), to_string(first_timed_), kind(!absolute)));
+  }
+  first_timed_ = reading.where();
+  records.absolute = absolute;
+}
+
+void Collector::assume(const std::string& assumption) {
+  auto& all = records.assumptions;
+  if (std::find(all.begin(), all.end(), assumption) == all.end()) all.push_back(assumption);
+}
+
+}  // namespace fleet::io::detail

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fleet/io/detail/reading.hpp"
+#include "fleet/io/detail/table.hpp"
+#include "fleet/io/records.hpp"
+#include "reading/letters.hpp"
+
+namespace fleet::io::detail {
+
+/// The opening of a file, by which its format is recognised.
+struct Preview {
+  explicit Preview(const Reading& reading);
+
+  /// Whether it is JSON and has this key, in any letter case and with or without underscores.
+  [[nodiscard]] bool has_key(std::string_view key) const;
+  [[nodiscard]] bool has_column(const std::string& field, std::string_view usual) const {
+    return table.find(options, field, usual) != no_column;
+  }
+
+  const ImportOptions& options;
+  std::string_view text;
+  bool json = false;
+  TableLayout table;
+
+ private:
+  std::vector<std::string> keys_;
+};
+
+/// The records of all the files, as the sources gather them.
+class Collector {
+ public:
+  Records records;
+
+  /// A signal on `host` that points at the current record.
+  Signal signal(const Reading& reading, Stamp stamp, std::string_view host, SignalKind kind);
+  NodeId node(const Reading& reading, std::string_view host);
+  /// `no_id` for empty text.
+  NameId word(std::string_view text) {
+    return text.empty() ? no_id : records.names.words.intern(text);
+  }
+  void add(const Signal& signal) { records.signals.push_back(signal); }
+  /// States it once, however often it is called.
+  void assume(const std::string& assumption);
+
+  void begin_file(const Reading& reading) { file_ = word(reading.input.name()); }
+  [[nodiscard]] bool has_times() const { return !first_timed_.file.empty(); }
+
+ private:
+  void check_clock(const Reading& reading, bool absolute);
+
+  NameId file_ = no_id;
+  Location first_timed_;
+};
+
+/// One format. An instance reads all the files of that format in one import.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  [[nodiscard]] virtual std::string_view format() const = 0;
+  [[nodiscard]] virtual bool recognises(const Preview& preview) const = 0;
+  virtual void read(Reading& reading, Collector& collector) = 0;
+  /// Adds what depends on all of its files.
+  virtual void finish(Collector& /*collector*/) {}
+  /// Amends the signals of all sources, once they are in order and without duplicates.
+  virtual void amend(Collector& /*collector*/) {}
+};
+
+/// Every source, in the order in which they are offered a file.
+std::vector<std::unique_ptr<Source>> all_sources();
+
+}  // namespace fleet::io::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "reading/json.hpp"
+#include "source.hpp"
+
+// The project's own trace format.
+namespace fleet::io::detail {
+
+enum class TraceKey : std::uint8_t { at, node, kind, job, code, gpu, name, until, value, clears, source, detail };
+
+inline constexpr std::array<std::string_view, 12> trace_keys{
+    "at", "node", "kind", "job", "code", "gpu", "name", "until", "value", "clears", "source", "detail"};
+constexpr const auto& spellings(TraceKey /*tag*/) { return trace_keys; }
+
+/// One event as text; a key that is absent is empty.
+struct TraceFields {
+  std::array<std::string_view, trace_keys.size()> texts;
+
+  std::string_view& operator[](TraceKey key) { return texts[static_cast<std::size_t>(key)]; }
+  std::string_view operator[](TraceKey key) const { return texts[static_cast<std::size_t>(key)]; }
+};
+
+/// A kind in any letter case, with spaces or hyphens for its underscores.
+std::optional<SignalKind> kind_spelled(std::string_view text);
+std::uint32_t parse_code(std::string_view text);
+/// Sets `until` from its text, which must not precede the signal.
+void read_until(Signal& signal, std::string_view text, Reading& reading, bool absolute);
+
+void add_trace_event(const TraceFields& fields, Reading& reading, Collector& collector);
+void add_trace_event(const Json& event, Reading& reading, Collector& collector);
+
+/// It asks for little, so that a slip in a key gets its own message.
+bool is_trace_json(const Preview& preview);
+/// Whether a file is a trace with one event a line.
+bool is_trace_lines(const Preview& preview);
+/// Reads until the collector holds `most` signals; false at the end of the file.
+bool read_trace_lines(Reading& reading, Collector& collector, std::size_t most);
+
+}  // namespace fleet::io::detail
