@@ -21,8 +21,9 @@ std::vector<std::string> listed_in(const Arguments& arguments, const std::string
 }
 
 std::map<std::string, std::string> mapped_columns(const Arguments& arguments) {
-  const fleet::io::detail::Words fields{"at",  "node",   "until", "kind",     "name",  "code", "job",
-                                        "gpu", "metric", "value", "duration", "nodes", "gpus", "link"};
+  const fleet::io::detail::Words fields{"at",       "node",  "until", "kind",   "name",
+                                        "code",     "job",   "gpu",   "metric", "value",
+                                        "duration", "nodes", "gpus",  "link"};
   std::map<std::string, std::string> columns;
   for (const std::string& entry : arguments.all("map")) {
     const std::size_t equals = entry.find('=');
@@ -75,7 +76,8 @@ fleet::io::ImportOptions import_options_from(const Arguments& arguments) {
   using fleet::io::DateOrder;
   fleet::io::ImportOptions options;
   options.node = arguments.text("node");
-  if (const auto year = arguments.integer("year", 1970, 2968)) options.year = static_cast<int>(*year);
+  if (const auto year = arguments.integer("year", 1970, 2968))
+    options.year = static_cast<int>(*year);
   options.timezone = arguments.text("timezone", options.timezone);
   fleet::io::detail::check_zone(options.timezone, {"--timezone"});
   options.boot_time = instant_option(arguments, "boot-time");

@@ -14,9 +14,12 @@ namespace detail {
 namespace {
 
 std::string why_unknown(const Preview& preview) {
-  if (preview.text.starts_with("PK\3\4")) return "it is a spreadsheet or a zip archive; save it as CSV";
-  if (preview.text.substr(1).starts_with("7zXZ")) return "it is compressed with xz; pipe it from xzcat";
-  if (preview.text.find('\0') != nowhere) return "it is not text in UTF-8, or UTF-16 with a byte-order mark";
+  if (preview.text.starts_with("PK\3\4"))
+    return "it is a spreadsheet or a zip archive; save it as CSV";
+  if (preview.text.substr(1).starts_with("7zXZ"))
+    return "it is compressed with xz; pipe it from xzcat";
+  if (preview.text.find('\0') != nowhere)
+    return "it is not text in UTF-8, or UTF-16 with a byte-order mark";
   if (preview.table.header.empty()) {
     return "it is in no known format (if it is a table without a header row, name its columns "
            "with --columns)";
@@ -44,7 +47,9 @@ class Import {
     const auto source = std::find_if(sources_.begin(), sources_.end(),
                                      [&](const auto& one) { return one->recognises(preview); });
     if (source == sources_.end()) {
-      if (!in_folder) throw Error({name, std::max<std::size_t>(preview.table.lines_before_rows, 1)}, why_unknown(preview));
+      if (!in_folder)
+        throw Error({name, std::max<std::size_t>(preview.table.lines_before_rows, 1)},
+                    why_unknown(preview));
       unknown_.push_back(fmt::format("{}: passed over: {}", name, why_unknown(preview)));
       return;
     }
@@ -52,9 +57,10 @@ class Import {
     (*source)->read(reading, collector_);
     files_.push_back({name, (*source)->format(), reading.tally});
     if (reading.times.met_repeated_hour()) {
-      collector_.assume(fmt::format("{} has times in the hour that a clock change repeats; they "
-                                    "are in its first pass until the file's clock goes back",
-                                    name));
+      collector_.assume(
+          fmt::format("{} has times in the hour that a clock change repeats; they "
+                      "are in its first pass until the file's clock goes back",
+                      name));
     }
   }
 

@@ -61,7 +61,8 @@ std::uint32_t parse_code(std::string_view text) {
 
 void read_until(Signal& signal, std::string_view text, Reading& reading, bool absolute) {
   const Stamp end = reading.times.read_end(text, signal.at);
-  if (end.absolute != absolute) throw Error("the start and the end must both be dates, or both seconds");
+  if (end.absolute != absolute)
+    throw Error("the start and the end must both be dates, or both seconds");
   signal.until = end.at;
   if (end.at < signal.at) throw Error(fmt::format("it ends, at {}, before it starts", text));
 }

@@ -95,7 +95,8 @@ bool is_trace_lines(const Preview& preview) {
   const std::string_view first = trim(text.substr(0, text.find('\n')));
   const bool whole = first.ends_with('}') || text.substr(first.size()).starts_with("\n{") ||
                      first.size() == text.size();
-  return is_trace_json(preview) && !preview.has_key("events") && first.starts_with('{') && first.size() > 1 && whole;
+  return is_trace_json(preview) && !preview.has_key("events") && first.starts_with('{') &&
+         first.size() > 1 && whole;
 }
 
 bool read_trace_lines(Reading& reading, Collector& collector, std::size_t most) {

@@ -11,10 +11,24 @@
 // The project's own trace format.
 namespace fleet::io::detail {
 
-enum class TraceKey : std::uint8_t { at, node, kind, job, code, gpu, name, until, value, clears, source, detail };
+enum class TraceKey : std::uint8_t {
+  at,
+  node,
+  kind,
+  job,
+  code,
+  gpu,
+  name,
+  until,
+  value,
+  clears,
+  source,
+  detail
+};
 
-inline constexpr std::array<std::string_view, 12> trace_keys{
-    "at", "node", "kind", "job", "code", "gpu", "name", "until", "value", "clears", "source", "detail"};
+inline constexpr std::array<std::string_view, 12> trace_keys{"at",    "node",   "kind",   "job",
+                                                             "code",  "gpu",    "name",   "until",
+                                                             "value", "clears", "source", "detail"};
 constexpr const auto& spellings(TraceKey /*tag*/) { return trace_keys; }
 
 /// One event as text; a key that is absent is empty.

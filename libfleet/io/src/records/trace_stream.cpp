@@ -67,7 +67,8 @@ class ReadAheadStream final : public TraceStream {
  private:
   void adopt(Signal& signal) {
     if (signal.at < latest_) {
-      throw UnsortedTrace({reading_.input.name(), signal.line}, "it is earlier than the line before");
+      throw UnsortedTrace({reading_.input.name(), signal.line},
+                          "it is earlier than the line before");
     }
     latest_ = signal.at;
     nodes_.apply(signal.node);

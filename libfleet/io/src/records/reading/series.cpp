@@ -50,12 +50,14 @@ class SeriesTable {
       : reading_(reading), query_(query), sink_(sink), table_(reading) {
     const std::string times = std::string(time_columns) + " step iteration";
     // Only a single run of nvidia-smi, with its columns named by hand, may have no time.
-    at_ = reading.options.header.empty() ? table_.required("at", times) : table_.column("at", times);
+    at_ =
+        reading.options.header.empty() ? table_.required("at", times) : table_.column("at", times);
     node_ = table_.column("node", node_columns);
     gpu_ = table_.column("gpu", gpu_columns);
     value_ = table_.column("value", "value");
     metric_ = table_.column("metric", value_ == no_column ? "" : "metric metricname name series");
-    for (const std::string& label : query.labels) labels_.push_back(layout().find(plain_key(label)));
+    for (const std::string& label : query.labels)
+      labels_.push_back(layout().find(plain_key(label)));
     sample_.labels.resize(labels_.size());
     if (node_ == no_column && gpu_ != no_column && reading.options.node.empty()) {
       throw Error({reading.input.name()},

@@ -15,7 +15,8 @@ inline constexpr Outcome not_asked_for = "of metrics that were not asked for (se
 using SeriesLabels = std::vector<std::pair<std::string, std::string>>;
 
 /// A sample with all but its time and value filled in, pointing into `labels`.
-Sample sample_labelled(const SeriesLabels& labels, const Reading& reading, const SeriesQuery& query);
+Sample sample_labelled(const SeriesLabels& labels, const Reading& reading,
+                       const SeriesQuery& query);
 bool asks_for(const SeriesQuery& query, std::string_view metric);
 /// "gpu-01:9400" is gpu-01.
 std::string_view without_port(std::string_view instance);

@@ -13,8 +13,9 @@ namespace {
 
 /// "642.18 W" is ("642.18", "W"). The number is empty if the cell has another shape.
 std::pair<std::string_view, std::string_view> number_and_unit(std::string_view cell) {
-  const std::string_view number =
-      take_while(cell, [](char letter) { return is_digit(letter) || has_text("+-.,eE", {&letter, 1}); });
+  const std::string_view number = take_while(cell, [](char letter) {
+    return is_digit(letter) || has_text("+-.,eE", {&letter, 1});
+  });
   const std::string_view unit = trim(cell);
   const bool apart = cell.empty() || cell[0] == ' ' || unit == "%" || unit.starts_with("°");
   if (!apart || unit.find_first_of("0123456789 ") != nowhere ||
@@ -56,8 +57,8 @@ Column Table::required(const std::string& field, std::string_view usual) const {
   const Column found = column(field, usual);
   if (found != no_column) return found;
   throw Error({reading_.input.name(), layout_.lines_before_rows},
-              fmt::format("no column gives '{0}'; name one with --map {0}=COLUMN (it has {1})", field,
-                          join(words_of(header()), ", ").substr(0, 300)));
+              fmt::format("no column gives '{0}'; name one with --map {0}=COLUMN (it has {1})",
+                          field, join(words_of(header()), ", ").substr(0, 300)));
 }
 
 bool Table::next_row() {
@@ -84,7 +85,8 @@ void Table::split_row(std::string_view line) {
 }
 
 Outcome Table::why_no_row() const {
-  if (cells_[0].starts_with('#') && (cells_.size() < header().size() || cells_[0].starts_with("# "))) {
+  if (cells_[0].starts_with('#') &&
+      (cells_.size() < header().size() || cells_[0].starts_with("# "))) {
     return "comment";
   }
   const auto blank = [](std::string_view cell) { return cell.find_first_not_of("-:") == nowhere; };
@@ -127,9 +129,10 @@ std::string_view Table::with_decimal_point(Column column) {
                       !number.starts_with('0');
   if (either && !decimal_commas_ && layout_.delimiter != ';') {
     if (layout_.delimiter != ',') {
-      throw Error(fmt::format("the comma in '{}' may mark decimals or thousands; save the file "
-                              "with decimal points",
-                              cell));
+      throw Error(
+          fmt::format("the comma in '{}' may mark decimals or thousands; save the file "
+                      "with decimal points",
+                      cell));
     }
     decimal = false;
   }
@@ -146,8 +149,8 @@ std::optional<double> Table::number(Column column) {
   const auto [digits, unit] = number_and_unit(with_decimal_point(column));
   const auto value = parse_number(digits);
   if (!value) {
-    throw Error(fmt::format("'{}' in the column '{}' is not a number", (*this)[column].substr(0, 80),
-                            header()[column]));
+    throw Error(fmt::format("'{}' in the column '{}' is not a number",
+                            (*this)[column].substr(0, 80), header()[column]));
   }
   if (units_[column].empty()) units_[column] = unit;
   if (!unit.empty() && unit != units_[column]) {

@@ -66,7 +66,8 @@ bool could_be_header(const std::vector<std::string>& cells) {
 /// The middle width of the rows that follow; 0 if there are none.
 std::size_t width_below(const Words& lines, const TableLayout& layout) {
   std::vector<std::size_t> widths;
-  for (std::size_t row = layout.lines_before_rows; row < lines.size() && widths.size() < 15; ++row) {
+  for (std::size_t row = layout.lines_before_rows; row < lines.size() && widths.size() < 15;
+       ++row) {
     const std::size_t width = cells_of(lines[row], layout).size();
     if (width > 0) widths.insert(std::upper_bound(widths.begin(), widths.end(), width), width);
   }
@@ -122,7 +123,8 @@ Column TableLayout::find(const ImportOptions& options, const std::string& field,
     const auto claims = [&](const auto& entry) {
       return plain_key(entry.second) == plain_key(header[column]);
     };
-    if (column != no_column && std::none_of(options.columns.begin(), options.columns.end(), claims)) {
+    if (column != no_column &&
+        std::none_of(options.columns.begin(), options.columns.end(), claims)) {
       return column;
     }
   }

@@ -15,10 +15,24 @@ namespace fleet::io::detail {
 namespace {
 
 /// Abbreviations with one meaning; CST, IST and BST have several.
-constexpr std::array<std::pair<std::string_view, int>, 18> zone_hours{
-    {{"WET", 0}, {"WEST", 1}, {"CET", 1}, {"CEST", 2}, {"EET", 2}, {"EEST", 3},
-     {"MSK", 3}, {"HKT", 8}, {"JST", 9}, {"KST", 9}, {"AEST", 10}, {"AEDT", 11},
-     {"EST", -5}, {"EDT", -4}, {"MST", -7}, {"MDT", -6}, {"PST", -8}, {"PDT", -7}}};
+constexpr std::array<std::pair<std::string_view, int>, 18> zone_hours{{{"WET", 0},
+                                                                       {"WEST", 1},
+                                                                       {"CET", 1},
+                                                                       {"CEST", 2},
+                                                                       {"EET", 2},
+                                                                       {"EEST", 3},
+                                                                       {"MSK", 3},
+                                                                       {"HKT", 8},
+                                                                       {"JST", 9},
+                                                                       {"KST", 9},
+                                                                       {"AEST", 10},
+                                                                       {"AEDT", 11},
+                                                                       {"EST", -5},
+                                                                       {"EDT", -4},
+                                                                       {"MST", -7},
+                                                                       {"MDT", -6},
+                                                                       {"PST", -8},
+                                                                       {"PDT", -7}}};
 
 /// Looks for a cell that opens with a date that can be read only one way.
 DateOrder date_order_shown(std::string_view text) {
@@ -31,8 +45,9 @@ DateOrder date_order_shown(std::string_view text) {
     while (cell > 0 && text[cell - 1] == ' ') --cell;
     if (cell > 0 && !has_text(",;|\t\n\"", text.substr(cell - 1, 1))) continue;
     std::string_view rest = text.substr(start, 10);
-    const auto date = parse_written_date(take_while(
-        rest, [separator = text[at]](char letter) { return is_digit(letter) || letter == separator; }));
+    const auto date = parse_written_date(take_while(rest, [separator = text[at]](char letter) {
+      return is_digit(letter) || letter == separator;
+    }));
     if (!date || (date->month > 12) == (date->day > 12)) continue;
     return date->month > 12 ? DateOrder::day_first : DateOrder::month_first;
   }
@@ -52,9 +67,10 @@ std::optional<Stamp> stamp_of(std::string_view whole, std::string_view fraction)
 }
 
 [[noreturn]] void refuse_time(std::string_view text) {
-  throw Error(fmt::format("bad time '{}' (write seconds, or a date such as 2025-03-04T10:00:00Z, "
-                          "from 1970 to 2968)",
-                          text.substr(0, 80)));
+  throw Error(
+      fmt::format("bad time '{}' (write seconds, or a date such as 2025-03-04T10:00:00Z, "
+                  "from 1970 to 2968)",
+                  text.substr(0, 80)));
 }
 
 }  // namespace

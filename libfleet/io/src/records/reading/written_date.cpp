@@ -11,19 +11,18 @@ namespace {
 
 // How the months begin in English, German, French, Spanish, Italian, Portuguese, Dutch, the
 // Nordic languages, Polish, Turkish and Russian.
-constexpr std::array<std::string_view, 12> month_openings{
-    "jan jän ene gen sty oca янв",
-    "feb fév fev lut şub Şub фев",
-    "mar mär mrz mrt maa мар",
-    "apr avr abr kwi nis апр",
-    "may mai mag mei maj мая май",
-    "jun juin giu cze haz июн",
-    "jul juil lug lip tem июл",
-    "aug aoû aou ago sie ağu авг",
-    "sep set wrz eyl сен",
-    "oct okt ott out paź eki окт",
-    "nov lis kas ноя",
-    "dec dez déc dic des gru ara дек"};
+constexpr std::array<std::string_view, 12> month_openings{"jan jän ene gen sty oca янв",
+                                                          "feb fév fev lut şub Şub фев",
+                                                          "mar mär mrz mrt maa мар",
+                                                          "apr avr abr kwi nis апр",
+                                                          "may mai mag mei maj мая май",
+                                                          "jun juin giu cze haz июн",
+                                                          "jul juil lug lip tem июл",
+                                                          "aug aoû aou ago sie ağu авг",
+                                                          "sep set wrz eyl сен",
+                                                          "oct okt ott out paź eki окт",
+                                                          "nov lis kas ноя",
+                                                          "dec dez déc dic des gru ara дек"};
 
 int month_named(std::string_view word) {
   const std::string lowered = lower(word);

@@ -65,7 +65,8 @@ class InfiniteHbdSource final : public Source {
       throw Error(unknown_word("event_type", type, {"fault_start", "fault_end"}));
     }
     const auto at = parse_scaled(event["event_time"].text(), day);
-    if (!at || *at > longest_duration) throw Error("'event_time' is not a number of days, up to 365,000");
+    if (!at || *at > longest_duration)
+      throw Error("'event_time' is not a number of days, up to 365,000");
     if (event["node_id"].text().empty()) throw Error("an event needs 'node_id'");
     const Json fault = event["fault_type"];
     Signal signal = collector.signal(reading, {*at}, event["node_id"].text(), SignalKind::outage);
