@@ -1,0 +1,94 @@
+#pragma once
+
+#include <algorithm>
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <utility>
+
+#include "fleet/model/verdict.hpp"
+#include "fleet/triage/alert_key.hpp"
+
+namespace fleet::detail {
+
+/// When a rule will look at a signal again. Ties go by the order of signals, then of rules.
+struct Appointment {
+  Time due = never;
+  std::uint64_t arrival = 0;
+  Id rule = no_id;
+
+  auto operator<=>(const Appointment&) const = default;
+  void fields(auto& archive) { archive(due, arrival, rule); }
+};
+
+/// A signal that is sitting out a rule's `for` or `unless`.
+struct Waiting {
+  Signal signal;
+  bool may_decide = true;  ///< False once an earlier rule has decided: it is then only counted.
+  bool lasted = false;     ///< Only the `unless` is left.
+
+  void fields(auto& archive) { archive(signal, may_decide, lasted); }
+};
+
+using Agenda = std::map<Appointment, Waiting>;
+
+/// An alert that stands, as one rule sees it.
+struct Alert {
+  Time since = 0;
+  Appointment lasts;  ///< The end of its `for`.
+  bool lasted = false;
+  bool suspects = false;  ///< It keeps its node suspect.
+  bool lapses = false;    ///< It has had a verdict that its end withdraws, of this class:
+  Id verdict_class = no_id;
+
+  void fields(auto& archive) { archive(since, lasts, lasted, suspects, lapses, verdict_class); }
+};
+
+/// The standing alerts of the rules that have a `for` or a response that lapses.
+class Alerts {
+ public:
+  /// The alert, and whether it is new.
+  std::pair<Alert&, bool> raise(const Signal& signal, Id rule) {
+    const auto [found, fresh] = alerts_.try_emplace({AlertKey::of(signal), rule});
+    if (fresh) found->second.since = signal.at;
+    return {found->second, fresh};
+  }
+
+  [[nodiscard]] const Alert* find(const Signal& signal, Id rule) const {
+    const auto found = alerts_.find({AlertKey::of(signal), rule});
+    return found == alerts_.end() ? nullptr : &found->second;
+  }
+
+  /// The first rule for which the signal's alert stands, or `no_id`.
+  [[nodiscard]] Id first_rule(const Signal& signal) const {
+    const AlertKey key = AlertKey::of(signal);
+    const auto found = alerts_.lower_bound({key, 0});
+    return found != alerts_.end() && found->first.first == key ? found->first.second : no_id;
+  }
+
+  void end(const Signal& signal, Id rule) { alerts_.erase({AlertKey::of(signal), rule}); }
+
+  [[nodiscard]] bool suspect(NodeId node) const {
+    return std::any_of(alerts_.lower_bound(first_of(node)), alerts_.lower_bound(first_of(node + 1)),
+                       [](const auto& alert) { return alert.second.suspects; });
+  }
+
+  /// Alerts still inside their `for` stay, so that the node is cleared when they end.
+  void forget_lasted(NodeId node) {
+    const auto stop = alerts_.lower_bound(first_of(node + 1));
+    for (auto next = alerts_.lower_bound(first_of(node)); next != stop;) {
+      next = next->second.lasted ? alerts_.erase(next) : std::next(next);
+    }
+  }
+
+  void fields(auto& archive) { archive(alerts_); }
+
+ private:
+  using Key = std::pair<AlertKey, Id>;
+
+  static Key first_of(NodeId node) { return {{node}, 0}; }
+
+  std::map<Key, Alert> alerts_;
+};
+
+}  // namespace fleet::detail

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "fleet/model/matcher.hpp"
+#include "fleet/model/policy.hpp"
+
+namespace fleet::detail {
+
+/// Finds the rules that concern a signal. Each type of signal is tried against the whole policy
+/// once, so a long policy costs no more per signal than a short one.
+class RuleIndex {
+ public:
+  struct Candidate {
+    Id rule = no_id;
+    bool neighbour = false;  ///< It is the rule's `unless` that the signal may fit.
+    bool certain = false;
+  };
+
+  RuleIndex(const Policy& policy, const Fleet& fleet, const Vocabulary& names)
+      : policy_(&policy), fleet_(&fleet), names_(&names) {}
+
+  /// In the policy's order; valid until the next call.
+  std::span<const Candidate> candidates(const Signal& signal) {
+    const std::size_t kind = 2 * static_cast<std::size_t>(signal.kind) + (signal.outage ? 1 : 0);
+    Range& range = signal.code == 0 && signal.name == no_id
+                       ? plain_[kind]
+                       : others_[{kind, pair_key(signal.code, signal.name)}];
+    if (range.first == no_id) [[unlikely]] {
+      range = list(signal);
+    }
+    return {candidates_.data() + range.first, range.size};
+  }
+
+  bool fits(const Candidate& candidate, const Signal& signal, const FleetView& view) {
+    if (candidate.certain) return true;
+    Matchers& rule = matchers_[candidate.rule];
+    if (candidate.neighbour) return rule.unless && (*rule.unless)(signal, view);
+    return rule.match(signal, view) && !rule.except(signal, view);
+  }
+
+ private:
+  struct Range {
+    Id first = no_id;
+    Id size = 0;
+  };
+  struct Matchers {
+    Matcher match;
+    Matcher except;
+    std::optional<Matcher> unless;
+  };
+
+  void make_matchers() {
+    const auto matcher = [&](const Matches& matches) {
+      return Matcher(matches, policy_->xids, *fleet_, *names_);
+    };
+    matchers_.reserve(policy_->rules.size());
+    for (const Rule& rule : policy_->rules) {
+      matchers_.push_back({matcher(rule.match), matcher(rule.except), std::nullopt});
+      if (rule.unless) matchers_.back().unless = matcher(rule.unless->match);
+    }
+  }
+
+  Range list(const Signal& signal) {
+    using enum Matcher::Fit;
+    if (matchers_.empty()) make_matchers();
+    const auto first = static_cast<Id>(candidates_.size());
+    for (Id rule = 0; rule < matchers_.size(); ++rule) {
+      std::optional<Matcher>& unless = matchers_[rule].unless;
+      const auto neighbour = unless ? unless->by_type(signal) : no;
+      if (neighbour != no) candidates_.push_back({rule, true, neighbour == yes});
+      const auto match = matchers_[rule].match.by_type(signal);
+      const auto except = matchers_[rule].except.by_type(signal);
+      if (match != no && except != yes) {
+        candidates_.push_back({rule, false, match == yes && except == no});
+      }
+    }
+    return {first, static_cast<Id>(candidates_.size()) - first};
+  }
+
+  const Policy* policy_;
+  const Fleet* fleet_;
+  const Vocabulary* names_;
+  std::vector<Matchers> matchers_;
+  std::vector<Candidate> candidates_;
+  std::array<Range, 2 * signal_kind_names.size()> plain_;
+  std::map<std::pair<std::size_t, std::uint64_t>, Range> others_;
+};
+
+}  // namespace fleet::detail

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string_view>
+
+#include "fleet/model/fleet.hpp"
+#include "fleet/model/signal.hpp"
+
+namespace fleet::detail {
+
+/// The element for `id` of a table that grows on demand, so that an unused one costs nothing.
+template <class Table>
+auto& grown_to(Table& table, Id id, const typename Table::value_type& blank = {}) {
+  if (id >= table.size()) [[unlikely]] {
+    table.resize(std::size_t{id} + id / 2 + 8, blank);
+  }
+  return table[id];
+}
+
+/// The cable or switch that a node is first plugged into, or `no_id`.
+inline PartId first_link(const Fleet& fleet, NodeId node) {
+  for (const PartId part : fleet.group(node).links) {
+    if (fleet.parts[part].kind == PartKind::link) return part;
+  }
+  return no_id;
+}
+
+/// A rule's `per`: sorts signals into buckets that have dense ids.
+class Scope {
+ public:
+  enum class Per : std::uint8_t { node, gpu, job, link, fleet, label };
+
+  Scope(std::string_view per, const Fleet& fleet)
+      : fleet_(&fleet), label_(per), per_(per_named(per)) {}
+
+  [[nodiscard]] Per per() const { return per_; }
+
+  /// `no_id` for a signal that lacks the value, or for a GPU that `bucket` has never seen.
+  [[nodiscard]] Id find(const Signal& signal) const {
+    switch (per_) {
+      case Per::node:
+        return signal.node;
+      case Per::job:
+        return signal.job;
+      case Per::link:
+        return first_link(*fleet_, signal.node);
+      case Per::fleet:
+        return 0;
+      case Per::gpu:
+        return find_gpu(signal);
+      case Per::label:
+        break;
+    }
+    return find_label(signal.node);
+  }
+
+  Id bucket(const Signal& signal) {
+    if (per_ != Per::gpu) return find(signal);
+    return gpus_.try_emplace(pair_key(signal.node, signal.gpu), static_cast<Id>(gpus_.size()))
+        .first->second;
+  }
+
+  /// Visits the buckets that are the node's alone.
+  void each_own(NodeId node, const auto& visit) const {
+    if (per_ == Per::node) visit(node);
+    const auto end = gpus_.upper_bound(pair_key(node, no_id));
+    for (auto gpu = gpus_.lower_bound(pair_key(node, 0)); gpu != end; ++gpu) visit(gpu->second);
+  }
+
+  void fields(auto& archive) { archive(gpus_); }
+
+ private:
+  static Per per_named(std::string_view per) {
+    if (per == "node") return Per::node;
+    if (per == "gpu") return Per::gpu;
+    if (per == "job") return Per::job;
+    if (per == "link") return Per::link;
+    return per == "fleet" ? Per::fleet : Per::label;
+  }
+
+  [[nodiscard]] Id find_gpu(const Signal& signal) const {
+    const auto found = gpus_.find(pair_key(signal.node, signal.gpu));
+    return found == gpus_.end() ? no_id : found->second;
+  }
+
+  [[nodiscard]] Id find_label(NodeId node) const {
+    if (!labelled_) labelled_.emplace(*fleet_, label_);
+    const Id value = labelled_->of_node[node];
+    return labelled_->names[value].empty() ? no_id : value;
+  }
+
+  const Fleet* fleet_;
+  std::string_view label_;
+  Per per_;
+  std::map<std::uint64_t, Id> gpus_;
+  mutable std::optional<Scopes> labelled_;
+};
+
+}  // namespace fleet::detail

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <utility>
+
+#include "fleet/model/rule.hpp"
+#include "fleet/triage/alert_key.hpp"
+#include "fleet/triage/scope.hpp"
+
+namespace fleet::detail {
+
+/// A rule's `unless`: remembers the signals that can excuse another.
+class Suppressor {
+ public:
+  /// `lasting` is the rule's `for`, which can put off the question.
+  Suppressor(const Unless& unless, Duration lasting, const Fleet& fleet)
+      : unless_(&unless),
+        scope_(unless.per, fleet),
+        kept_for_(after(unless.within, std::max(unless.within, lasting))) {}
+
+  void note(const Signal& neighbour) {
+    const Id bucket = scope_.bucket(neighbour);
+    if (bucket == no_id) return;
+    latest_[{bucket, AlertKey::of(neighbour)}] = neighbour.at;
+    if (latest_.size() < sweep_at_) return;
+    std::erase_if(latest_, [&](const auto& old) { return neighbour.at - old.second > kept_for_; });
+    sweep_at_ = 2 * latest_.size() + 64;
+  }
+
+  /// Whether enough neighbours have come from `within` before the signal until `now`. Repeats of
+  /// its own alert are not neighbours.
+  bool suppresses(const Signal& signal, Time now) {
+    const Id bucket = scope_.find(signal);
+    std::uint32_t nodes = 0;
+    NodeId counted = no_id;
+    auto next = latest_.lower_bound({bucket, {}});
+    while (next != latest_.end() && next->first.first == bucket) {
+      const AlertKey& alert = next->first.second;
+      if (alert.node != counted && signal.at - next->second <= unless_->within &&
+          alert != AlertKey::of(signal)) {
+        counted = alert.node;
+        if (++nodes >= unless_->at_least) return true;
+      }
+      next = now - next->second > kept_for_ ? latest_.erase(next) : std::next(next);
+    }
+    return false;
+  }
+
+  void fields(auto& archive) { archive(scope_, latest_); }
+
+ private:
+  const Unless* unless_;
+  Scope scope_;
+  Duration kept_for_;
+  std::map<std::pair<Id, AlertKey>, Time> latest_;  ///< By bucket and alert.
+  std::size_t sweep_at_ = 64;
+};
+
+}  // namespace fleet::detail
