@@ -1,0 +1,132 @@
+#include <doctest/doctest.h>
+
+#include "support/triage_rig.hpp"
+
+namespace fleet::testing {
+
+namespace {
+
+Rule counting(const Count& count, Then then = Then::repair) {
+  return {.name = "r", .match = {Match{}}, .count = count, .response = {then}};
+}
+
+}  // namespace
+
+TEST_CASE("a window includes its ends and holds each value's latest signal") {
+  TriageRig rig({counting({Distinct::node, "fleet", 3, 5 * second})});
+  rig.send(0, 0, SignalKind::link_flap);
+  rig.send(1, 1, SignalKind::link_flap);
+  rig.send(4, 0, SignalKind::link_flap);
+  rig.send(6.000001, 2, SignalKind::link_flap);
+  rig.send(9, 3, SignalKind::link_flap);
+  REQUIRE(rig.story() == "9 r n3");
+  const Verdict& verdict = rig.verdicts[0];
+  CHECK(verdict.count == 3);
+  REQUIRE(verdict.evidence.size() == 3);
+  CHECK(verdict.evidence[0].at == 4 * second);
+  CHECK(verdict.evidence[2].node == 3);
+}
+
+TEST_CASE("a bad job shields its nodes, whose counts go on") {
+  Rule bad_job = counting({Distinct::node, "job", 3}, Then::blame_job);
+  bad_job.report_every = never;
+  TriageRig rig({bad_job, counting({Distinct::job, "node", 3})});
+  const auto fault = [&](double at, NodeId node, std::string_view job) {
+    rig.send(at, node, SignalKind::app_fault, {.job = job});
+  };
+  fault(1, 0, "a");
+  fault(2, 1, "a");
+  fault(3, 3, "b");
+  fault(4, 3, "");
+  fault(5, 3, "c");
+  rig.triage().passed_test(0);
+  fault(6, 2, "a");
+  fault(7, 3, "a");
+  fault(8, 3, "b");
+  rig.triage().passed_test(3);
+  fault(9, 3, "c");
+  CHECK(rig.story() == "6 r a, 8 r n3");
+}
+
+TEST_CASE("counts per GPU outlast a test but not new hardware") {
+  TriageRig rig({counting({Distinct::signal, "gpu", 2})});
+  rig.send(1, 0, SignalKind::xid, {.gpu = "0"});
+  rig.send(2, 0, SignalKind::xid, {.gpu = "1"});
+  rig.send(3, 1, SignalKind::xid, {.gpu = "0"});
+  rig.send(4, 0, SignalKind::xid);
+  rig.triage().passed_test(0);
+  rig.send(5, 0, SignalKind::xid);
+  rig.triage().replaced(0);
+  rig.send(6, 0, SignalKind::xid, {.gpu = "0"});
+  rig.send(7, 1, SignalKind::xid, {.gpu = "0"});
+  CHECK(rig.story() == "5 r n0, 7 r n1");
+}
+
+TEST_CASE("distinct GPUs, days and bursts") {
+  const auto story = [](const Count& count, const std::vector<double>& times) {
+    TriageRig rig({counting(count)});
+    for (const double at : times) rig.send(at, 0, SignalKind::xid, {.gpu = at < 5 ? "0" : "1"});
+    return rig.story();
+  };
+  CHECK(story({Distinct::gpu, "node", 2}, {1, 2, 5}) == "5 r n0");
+  CHECK(story({Distinct::whole_day, "node", 2}, {0, 86399, 86400}) == "86400 r n0");
+  CHECK(story({.at_least = 2, .burst = 3 * second}, {0, 3, 6, 9, 13}) == "13 r n0");
+}
+
+TEST_CASE("a trend needs more in the later half of its window") {
+  TriageRig rig({counting({.at_least = 3, .within = 100 * second, .rising = true})});
+  for (const double at : {0, 10, 80, 90, 95}) rig.send(at, 0, SignalKind::xid);
+  CHECK(rig.story() == "95 r n0");
+}
+
+TEST_CASE("a count may need more signals than a verdict carries") {
+  TriageRig rig({counting({.at_least = 100, .within = 99 * second})});
+  for (int at = 0; at < 300; at += at < 150 ? 2 : 1) rig.send(at, 0, SignalKind::xid);
+  REQUIRE_FALSE(rig.verdicts.empty());
+  CHECK(rig.verdicts[0].at == 249 * second);
+  CHECK(rig.verdicts[0].count == 100);
+  CHECK(rig.verdicts[0].evidence.size() == 16);
+  CHECK(rig.verdicts[0].evidence.back().at == 249 * second);
+}
+
+TEST_CASE("a count per label blames the signal's node, and pages once for the label") {
+  for (const Then then : {Then::repair, Then::page}) {
+    Rule rule = counting({Distinct::node, "rack", 2}, then);
+    rule.report_every = never;
+    TriageRig rig({rule});
+    rig.add_nodes(3, {}, {{"rack", "a"}});
+    rig.add_nodes(1, {}, {{"rack", "b"}});
+    rig.add_nodes(2);
+    for (const NodeId node : {0, 3, 4, 5, 1, 2}) rig.send(1, node, SignalKind::memory_ecc);
+    CHECK(rig.story() == (then == Then::page ? "1 r n1" : "1 r n1, 1 r n2"));
+  }
+}
+
+TEST_CASE("a probe tells where a count stands and changes nothing") {
+  TriageRig rig({counting({.at_least = 3, .within = 10 * second})});
+  rig.send(1, 0, SignalKind::xid);
+  rig.send(5, 0, SignalKind::xid);
+  const Probe probe = rig.triage().probe(0, rig.signal(6, 0, SignalKind::xid));
+  CHECK(probe.count == 2);
+  CHECK(probe.needed == 3);
+  CHECK_FALSE(probe.holds);
+  CHECK(probe.evidence.size() == 2);
+  CHECK(rig.triage().probe(0, rig.signal(12, 0, SignalKind::xid)).count == 1);
+  CHECK(rig.triage().probe(0, rig.signal(6, 7, SignalKind::xid)).count == 0);
+  rig.send(7, 0, SignalKind::xid);
+  CHECK(rig.story() == "7 r n0");
+}
+
+TEST_CASE("state does not grow with the length of a trace") {
+  Rule lonely{.name = "lonely", .match = {Match{}}, .unless = Unless{{Match{}}, 5 * second}};
+  TriageRig rig({counting({.at_least = 500, .within = 60 * second, .rising = true}),
+                 counting({Distinct::job, "node", 1000, 60 * second}), lonely});
+  std::size_t early = 0;
+  for (std::uint32_t at = 0; at < 20'000; ++at) {
+    rig.send(at, at % 8, SignalKind::xid, {.job = std::to_string(at), .code = at});
+    if (at < 2'000 && at % 50 == 0) early = std::max(early, rig.triage().save().size());
+  }
+  CHECK(rig.triage().save().size() < 2 * early);
+}
+
+}  // namespace fleet::testing
