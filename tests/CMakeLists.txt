@@ -4,6 +4,8 @@ find_package(fmt REQUIRED)
 
 add_executable(unit_tests EXCLUDE_FROM_ALL)
 fleet_sources(unit_tests unit)
+# doctest emits its implementation only where its header is first included.
+set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE FLEETSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            DOCTEST_CONFIG_SUPER_FAST_ASSERTS)

@@ -113,7 +113,7 @@ std::string grouped(double number, int decimals) {
   std::string text = fmt::format("{:.{}f}", number, decimals);
   const std::size_t first_digit = text[0] == '-' ? 1 : 0;
   for (std::size_t end = std::min(text.find('.'), text.size()); end > first_digit + 3; end -= 3) {
-    text.insert(end - 3, ",");
+    text.insert(end - 3, 1, ',');
   }
   return text;
 }

@@ -1,0 +1,32 @@
+#include "remarks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "fleet/io/detail/text.hpp"
+#include "fleet/kernel/names.hpp"
+
+namespace fleet::io::detail {
+
+std::vector<std::string> notes_from(const std::vector<Remark>& remarks) {
+  constexpr std::size_t most_named = 4;
+  Names whats;
+  std::vector<Names> subjects;
+  for (const auto& [what, metric, group] : remarks) {
+    const Id id = whats.intern(what);
+    subjects.resize(whats.size());
+    subjects[id].intern(group.empty() ? metric : fmt::format("{} of {}", metric, group));
+  }
+  std::vector<std::string> notes;
+  for (Id id = 0; id < whats.size(); ++id) {
+    Words named = words_of(subjects[id].all());
+    const std::size_t more = named.size() - std::min(named.size(), most_named);
+    named.resize(named.size() - more);
+    notes.push_back(fmt::format("{}: {}", whats[id], join(named, ", ")));
+    if (more > 0) notes.back() += fmt::format(" and {} more", more);
+  }
+  return notes;
+}
+
+}  // namespace fleet::io::detail

@@ -1,0 +1,235 @@
+"""The default method of `fleetsim detect`, on synthetic series and on public data."""
+
+import csv
+import json
+import math
+import random
+from collections import Counter
+
+import pytest
+
+
+def table(value, nodes=5, seconds=1200, step=10, header="at,node,load"):
+    """`value(node, at)` gives a row's last cells, or None for no row."""
+    rows = [
+        f"{at},n{node},{cells}"
+        for at in range(0, seconds, step)
+        for node in range(nodes)
+        if (cells := value(node, at)) is not None
+    ]
+    return "\n".join([header, *rows]) + "\n"
+
+
+def scaled(factors, start=300, end=math.inf, noise=0.02):
+    """Peers that share a wave, of which some are off by a factor for a while."""
+    draw = random.Random(1)
+
+    def value(node, at):
+        factor = factors.get(node, 1) if start <= at < end else 1
+        return round((100 + 30 * math.sin(at / 50)) * factor * draw.gauss(1, noise), 2)
+
+    return value
+
+
+@pytest.fixture
+def detect(fleetsim):
+    def run(text, *options):
+        return fleetsim.lines(
+            "detect", fleetsim.write("m.csv", text), "--format", "jsonl", *options
+        )
+
+    return run
+
+
+def named(lines):
+    return sorted({line["node"] for line in lines})
+
+
+def test_one_of_five_is_convicted_after_the_continuity(detect):
+    [line] = detect(table(scaled({3: 0.5})))
+    assert (line["event"], line["node"], line["metric"]) == ("outlier", "n3", "load")
+    assert line["kind"] == "low"
+    assert 300 <= line["since"] <= 350
+    assert line["at"] == line["since"] + 240
+    assert line["value"] == pytest.approx(line["peers_value"] / 2, rel=0.15)
+
+
+@pytest.mark.parametrize(("nodes", "bad"), [(3, [0]), (5, [1, 4]), (12, [0, 1, 2, 3])])
+def test_bad_machines_do_not_hide_each_other(detect, nodes, bad):
+    healthy = {node: 0.96 + 0.04 * (node % 3) for node in range(nodes)}
+    lines = detect(table(scaled(healthy | dict.fromkeys(bad, 0.6)), nodes))
+    assert named(lines) == [f"n{node}" for node in bad]
+
+
+def test_a_small_lasting_difference_is_no_fault_unless_asked(detect):
+    text = table(scaled({2: 1.03}, start=0, noise=0), 16)
+    assert detect(text) == []
+    assert named(detect(text, "--min-effect", "2%")) == ["n2"]
+    assert named(detect(text, "--method", "minder")) == ["n2"]
+
+
+def test_a_spike_shorter_than_the_continuity_is_no_fault(detect):
+    text = table(scaled({2: 50}, end=480))
+    assert detect(text) == []
+    [line] = detect(text, "--continuity", "60s")
+    assert 480 < line["until"] < 650
+
+
+def test_separate_spikes_do_not_add_up(detect):
+    assert detect(table(lambda node, at: 300 if node == 1 and at % 300 < 180 else 100)) == []
+
+
+def test_a_hole_in_the_record_is_not_evidence(detect):
+    value = scaled({2: 3}, start=200, end=3700)
+    assert detect(table(lambda n, at: None if 300 < at < 3600 else value(n, at), 5, 4800)) == []
+
+
+def test_a_lasting_fault_shows_through_heavy_noise(detect):
+    assert named(detect(table(scaled({7: 1.7}, noise=0.2), 12, 2400))) == ["n7"]
+
+
+def test_a_machine_that_keeps_the_mean_but_not_the_rhythm(detect):
+    lines = detect(table(lambda node, at: 50 if node == 4 else 10 + 80 * (at // 10 % 2)))
+    assert [(line["node"], line["kind"]) for line in lines] == [("n4", "erratic")]
+
+
+@pytest.mark.parametrize("cells", [None, "NA,NA"])
+def test_silence_is_one_finding_and_not_a_flat_line(detect, cells):
+    value = scaled({})
+    text = table(
+        lambda node, at: cells if node == 1 and 400 <= at < 900 else f"{value(node, at)},7.5",
+        header="at,node,load,other",
+    )
+    [line] = detect(text)
+    assert (line["node"], line["kind"], line["since"], line["until"]) == ("n1", "silent", 400, 900)
+
+
+def test_lost_samples_and_uneven_clocks_change_nothing(detect):
+    draw, value = random.Random(2), scaled({5: 0.6})
+    rows = [
+        f"{at + node * 1.2 + draw.random():.2f},n{node},{value(node, at)}"
+        for at in range(0, 1200, 10)
+        for node in range(8)
+        if draw.random() > 0.1
+    ]
+    draw.shuffle(rows)
+    assert named(detect("\n".join(["at,node,load", *rows]))) == ["n5"]
+
+
+def test_roles_are_compared_apart(detect):
+    def value(node, _):
+        return f"{'loader' if node < 3 else 'trainer'},{200 if node < 3 or node == 9 else 100}"
+
+    text = table(value, 12, header="at,node,role,load")
+    assert named(detect(text)) == ["n0", "n1", "n2", "n9"]
+    [line] = detect(text, "--group-by", "role")
+    assert (line["node"], line["group"], line["peers"]) == ("n9", "role=trainer", 9)
+
+
+def test_jobs_are_compared_apart_and_a_move_is_not_silence(detect):
+    def value(node, at):
+        return "b,500" if node < 3 or (node == 3 and at > 500) else "a,100"
+
+    assert detect(table(value, 10, header="at,node,job,load")) == []
+
+
+@pytest.mark.parametrize("name", ["sent", "node_network_transmit_bytes_total"])
+def test_counters_become_rates_across_a_reset(detect, name):
+    def value(node, at):
+        total = 10**15 * (node + 1) + 10**9 * (at if node != 2 else min(at, 150 + at // 2))
+        return 10**9 * (at - 600) if node == 0 and at >= 600 else total
+
+    [line] = detect(table(value, header=f"at,node,{name}"))
+    assert (line["node"], line["value"], line["peers_value"]) == ("n2", 5e8, 1e9)
+
+
+def test_known_limits_excuse_idle_gpus_but_not_another_unit(detect):
+    assert detect(table(lambda n, _: 3 * (n == 1), header="at,node,DCGM_FI_DEV_GPU_UTIL")) == []
+    gigabytes = table(scaled({1: 0.5}), header="at,node,nvlink_bandwidth")
+    assert named(detect(gigabytes)) == ["n1"]
+
+
+def test_prometheus_series_name_the_gpu_and_the_time(fleetsim):
+    result = [
+        {
+            "metric": {"__name__": "DCGM_FI_DEV_POWER_USAGE", "Hostname": host, "gpu": str(gpu)},
+            "values": [
+                [1741082400 + at, "300" if (host, gpu) == ("b", 2) else "600"]
+                for at in range(0, 600, 15)
+            ],
+        }
+        for host in "ab"
+        for gpu in range(4)
+    ]
+    answer = {"status": "success", "data": {"resultType": "matrix", "result": result}}
+    path = fleetsim.write("power.json", json.dumps(answer))
+    [line] = fleetsim.lines("detect", path, "--metrics", "power", "--format", "jsonl")
+    assert (line["node"], line["gpu"], line["at"]) == ("b", "2", 345)
+    assert line["time"] == "2025-03-04T10:05:45Z"
+
+
+def test_text_gives_the_evidence_and_keeps_names_as_text(fleetsim):
+    text = table(lambda node, _: 50 if node == 3 else 100).replace("n3", "n\x1b[2J")
+    assert fleetsim("detect", fleetsim.write("m.csv", text)).stdout.splitlines() == [
+        "310s  n\\x1b[2J  load  low: 50 against 100 for 4 peers, score 1000.0, since 70s",
+        "1 outlier among 5 machines, on 1 metric over 19.8 minutes.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("shape", "options", "why"),
+    [
+        ({"nodes": 2}, [], "fewer than 3 machines"),
+        ({"seconds": 50}, [], "fewer than 8 samples"),
+        ({"seconds": 200}, [], "continuity of 4m"),
+        ({}, ["--method", "minder"], "among 5 machines is at most 2.00"),
+    ],
+)
+def test_it_says_when_it_could_not_have_found_anything(fleetsim, shape, options, why):
+    result = fleetsim("detect", fleetsim.write("m.csv", table(scaled({}), **shape)), *options)
+    assert result.stdout == "Nothing could be compared.\n"
+    assert why in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("extra", "options", "message"),
+    [
+        ("", ["--metrics", "load,lod"], "m.csv: no samples of 'lod'"),
+        ("", ["--group-by", "role"], "m.csv: no column or label 'role'"),
+        ("", ["--map", "gpu=card"], "card"),
+        ("", ["--threshold", "-1"], "--threshold"),
+        ("", ["--min-effect", "18"], "not a share"),
+        ("", ["--continuity", "soon"], "--continuity"),
+        ("1200,n0,fast\n", [], "m.csv:602"),
+        ("2025-03-04T10:00:00Z,n0,1\n", [], "m.csv:602"),
+    ],
+)
+def test_bad_input_is_refused(fleetsim, extra, options, message):
+    path = fleetsim.write("m.csv", table(scaled({})) + extra)
+    assert message in fleetsim("detect", path, *options, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "expected"),
+    [
+        ("bytedance-stragglers/AR.csv", [], ["rank-0"]),
+        ("bytedance-stragglers/SE.csv", ["--group-by", "stage"], []),
+        ("pai-stragglers/job_1_norm.csv", ["--continuity", "60s"], ["6"]),
+    ],
+)
+def test_published_stragglers(fleetsim, public_data, name, options, expected):
+    lines = fleetsim.lines("detect", public_data(name), "--format", "jsonl", *options)
+    assert named(lines) == expected
+
+
+def test_perseus_slow_drives(fleetsim, public_data):
+    folder = public_data("perseus")
+    with (folder / "slow_drives.csv").open() as labels:
+        slow = {(row["host"], row["disk_id"]) for row in csv.DictReader(labels)}
+    options = ["--map=at=ts", "--map=node=disk_id", "--metrics=latency", "--format=jsonl"]
+    called = set()
+    for host in folder.glob("*-host_*"):
+        days = [named(fleetsim.lines("detect", day, *options)) for day in host.glob("*.csv.gz")]
+        flagged = Counter(drive for day in days for drive in day)
+        called |= {(host.name, drive) for drive, count in flagged.items() if 3 * count >= len(days)}
+    assert 2 * len(called & slow) / (len(called) + len(slow)) >= 0.97
