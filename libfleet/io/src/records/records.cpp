@@ -44,13 +44,16 @@ class Import {
       return;
     }
     const Preview preview(reading);
+    reading.shares_map = true;
+    find_mapped_columns(preview);
     const auto source = std::find_if(sources_.begin(), sources_.end(),
                                      [&](const auto& one) { return one->recognises(preview); });
     if (source == sources_.end()) {
+      if (!in_folder && files_.empty()) check_mapped_columns();
       if (!in_folder)
         throw Error({name, std::max<std::size_t>(preview.table.lines_before_rows, 1)},
                     why_unknown(preview));
-      unknown_.push_back(fmt::format("{}: passed over: {}", name, why_unknown(preview)));
+      unknown_.push_back(name + ": passed over, in no known format (name it alone to see why)");
       return;
     }
     collector_.begin_file(reading);
@@ -68,6 +71,7 @@ class Import {
     if (files_.empty() && !unknown_.empty()) {
       throw Error("no file holds records; " + unknown_.front());
     }
+    check_mapped_columns();
     Records& records = collector_.records;
     write_notes(records.notes);
     for (const auto& source : sources_) source->finish(collector_);
@@ -85,6 +89,23 @@ class Import {
     std::string_view format;
     Tally tally;
   };
+
+  void find_mapped_columns(const Preview& preview) {
+    for (const auto& [field, column] : options_.columns) {
+      if (preview.table.named(column) != no_column || preview.has_key(column) ||
+          has_text(preview.text.substr(0, 4096), column + "=\"")) {
+        mapped_found_.insert(column);
+      }
+    }
+    headings_.insert(preview.table.header.begin(), preview.table.header.end());
+  }
+
+  void check_mapped_columns() const {
+    for (const auto& [field, column] : options_.columns) {
+      if (mapped_found_.contains(column)) continue;
+      throw Error({"--map"}, unknown_word("column", column, words_of(headings_)));
+    }
+  }
 
   /// A line per file, or per format where the files are many.
   void write_notes(std::vector<std::string>& notes) const {
@@ -116,6 +137,8 @@ class Import {
   Collector collector_;
   std::vector<FileRead> files_;
   std::vector<std::string> unknown_;
+  std::set<std::string> headings_;
+  std::set<std::string> mapped_found_;
 };
 
 }  // namespace

@@ -10,12 +10,25 @@
 namespace fleet::io::detail {
 
 // Each is defined in the file of its name under sources/.
+std::unique_ptr<Source> incident_source();
 std::unique_ptr<Source> infinitehbd_source();
+std::unique_ptr<Source> job_source();
+std::unique_ptr<Source> journal_source();
+std::unique_ptr<Source> kernel_log_source();
+std::unique_ptr<Source> kubernetes_source();
+std::unique_ptr<Source> metrics_source();
+std::unique_ptr<Source> nvsentinel_source();
+std::unique_ptr<Source> slurm_event_source();
+std::unique_ptr<Source> slurm_topology_source();
+std::unique_ptr<Source> topology_table_source();
 std::unique_ptr<Source> trace_source();
 
 std::vector<std::unique_ptr<Source>> all_sources() {
   std::vector<std::unique_ptr<Source>> sources;
-  for (const auto make : {trace_source, infinitehbd_source}) {
+  for (const auto make :
+       {journal_source, nvsentinel_source, kubernetes_source, trace_source, infinitehbd_source,
+        slurm_topology_source, slurm_event_source, job_source, topology_table_source,
+        metrics_source, incident_source, kernel_log_source}) {
     sources.push_back(make());
   }
   return sources;
@@ -63,6 +76,19 @@ void Collector::check_clock(const Reading& reading, bool absolute) {
   }
   first_timed_ = reading.where();
   records.absolute = absolute;
+}
+
+void Collector::add(const Signal& signal) {
+  if (records.signals.size() >= most_signals) {
+    throw Ambiguous("the records are past the limit of 100,000,000 signals");
+  }
+  records.signals.push_back(signal);
+}
+
+void Collector::link(Uplink uplink) {
+  if (links_.emplace(uplink.from, uplink.to, uplink.from_node).second) {
+    records.topology.push_back(std::move(uplink));
+  }
 }
 
 void Collector::assume(const std::string& assumption) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "fleet/io/detail/reading.hpp"
@@ -43,7 +45,8 @@ class Collector {
   NameId word(std::string_view text) {
     return text.empty() ? no_id : records.names.words.intern(text);
   }
-  void add(const Signal& signal) { records.signals.push_back(signal); }
+  void add(const Signal& signal);
+  void link(Uplink uplink);
   /// States it once, however often it is called.
   void assume(const std::string& assumption);
 
@@ -53,6 +56,9 @@ class Collector {
  private:
   void check_clock(const Reading& reading, bool absolute);
 
+  static constexpr std::size_t most_signals = 100'000'000;
+
+  std::set<std::tuple<std::string, std::string, bool>> links_;
   NameId file_ = no_id;
   Location first_timed_;
 };

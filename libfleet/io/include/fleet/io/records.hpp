@@ -34,6 +34,7 @@ struct ImportOptions {
 struct JobRecord {
   JobId job = no_id;
   Time submitted = 0;
+  Time started = 0;
   Duration work = never;    ///< How long it ran; `never` if it had not ended.
   std::uint32_t nodes = 0;  ///< 0 where the size is in `gpus` alone.
   std::uint32_t gpus = 0;

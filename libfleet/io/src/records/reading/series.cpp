@@ -56,8 +56,7 @@ class SeriesTable {
     gpu_ = table_.column("gpu", gpu_columns);
     value_ = table_.column("value", "value");
     metric_ = table_.column("metric", value_ == no_column ? "" : "metric metricname name series");
-    for (const std::string& label : query.labels)
-      labels_.push_back(layout().find(plain_key(label)));
+    for (const std::string& label : query.labels) labels_.push_back(layout().named(label));
     sample_.labels.resize(labels_.size());
     if (node_ == no_column && gpu_ != no_column && reading.options.node.empty()) {
       throw Error({reading.input.name()},

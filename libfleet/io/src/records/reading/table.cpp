@@ -44,7 +44,8 @@ Column Table::column(const std::string& field, std::string_view usual) const {
   const Location where{reading_.input.name(), layout_.lines_before_rows};
   const Column found = layout_.find(reading_.options, field, usual);
   const auto mapped = reading_.options.columns.find(field);
-  if (found == no_column && mapped != reading_.options.columns.end()) {
+  if (mapped != reading_.options.columns.end() && !reading_.shares_map &&
+      layout_.named(mapped->second) == no_column) {
     throw Error(where, unknown_word("column", mapped->second, words_of(header())));
   }
   if (found != no_column && std::count(header().begin(), header().end(), header()[found]) > 1) {
@@ -90,7 +91,8 @@ Outcome Table::why_no_row() const {
     return "comment";
   }
   const auto blank = [](std::string_view cell) { return cell.find_first_not_of("-:") == nowhere; };
-  if (std::all_of(cells_.begin(), cells_.end(), blank)) return "blank";
+  if (std::all_of(cells_.begin(), cells_.end(), blank))
+    return layout_.spans.empty() || cells_[0].empty() ? "blank" : "heading";
   const bool repeats_header = cells_.size() >= header().size() &&
                               std::equal(header().begin(), header().end(), cells_.begin());
   return repeats_header ? "heading" : line_used;
@@ -99,9 +101,13 @@ Outcome Table::why_no_row() const {
 void Table::check_row() {
   if (unclosed_) throw Error("a quote is never closed");
   const std::size_t width = header().size();
-  while (cells_.size() > width && cells_.back().empty()) cells_.pop_back();
+  const bool absorbs = free_text_ != no_column && layout_.delimiter == '|';
+  // Where a bar may be text, an empty last cell may be the last column's.
+  std::size_t padding = absorbs ? (layout_.closed_rows ? 1 : 0) : cells_.size();
+  for (; padding > 0 && cells_.size() > width && cells_.back().empty(); --padding)
+    cells_.pop_back();
   if (cells_.size() <= width) return;
-  if (free_text_ == no_column || layout_.delimiter != '|') {
+  if (!absorbs) {
     throw Error(fmt::format("the row has {} cells and the header {}", cells_.size(), width));
   }
   const auto first = cells_.begin() + static_cast<std::ptrdiff_t>(free_text_);

@@ -88,6 +88,7 @@ TableLayout TableLayout::of(std::string_view opening, const ImportOptions& optio
     }
     if (!could_be_header(layout.header)) continue;
     layout.lines_before_rows = row + 1;
+    layout.closed_rows = trim(lines[row]).ends_with(layout.delimiter);
     const std::size_t below = width_below(lines, layout);
     if (below != 1 && layout.header.size() >= below) return layout;
     if (layout.header.size() > narrow.header.size()) narrow = std::move(layout);
@@ -108,15 +109,17 @@ Column TableLayout::find(std::string_view names) const {
   return no_column;
 }
 
+Column TableLayout::named(const std::string& name) const {
+  const auto exact = std::find(header.begin(), header.end(), name);
+  return exact != header.end() ? static_cast<Column>(exact - header.begin())
+                               : find(plain_key(name));
+}
+
 Column TableLayout::find(const ImportOptions& options, const std::string& field,
                          std::string_view usual) const {
   const auto mapped = options.columns.find(field);
-  if (mapped != options.columns.end()) {
-    const auto exact = std::find(header.begin(), header.end(), mapped->second);
-    if (exact != header.end()) return static_cast<Column>(exact - header.begin());
-    const Column column = find(plain_key(mapped->second));
-    if (column != no_column) return column;
-  }
+  if (mapped != options.columns.end() && named(mapped->second) != no_column)
+    return named(mapped->second);
   // A column that is mapped to one field is not also taken for another.
   while (!usual.empty()) {
     const Column column = find(take_word(usual));

@@ -60,8 +60,18 @@ class DateScanner {
 
   bool scan_number() {
     const std::string_view digits = take_digits(rest_);
+    if (digits.size() == 8 && count_ == 0) {  // 20250304T100000
+      numbers_ = {digits.substr(0, 4), digits.substr(4, 2), digits.substr(6)};
+      count_ = 3;
+      return true;
+    }
+    if (digits.size() == 6 && count_ == 3)
+      return set_clock(digits.substr(0, 2), digits.substr(2, 2), digits.substr(4));
     if (digits.size() > 4) return false;
-    if (digits.size() <= 2 && take_prefix(rest_, ":")) return scan_clock(digits_value(digits));
+    if (digits.size() <= 2 && take_prefix(rest_, ":")) {
+      const std::string_view minutes = take_digits(rest_);
+      return set_clock(digits, minutes, take_prefix(rest_, ":") ? take_digits(rest_) : "00");
+    }
     if (take_prefix(rest_, "月") || take_prefix(rest_, "월")) {
       date_.month = static_cast<int>(digits_value(digits));
       return true;
@@ -71,14 +81,13 @@ class DateScanner {
     return true;
   }
 
-  bool scan_clock(long long hours) {
-    const std::string_view minutes = take_digits(rest_);
-    const std::string_view seconds = take_prefix(rest_, ":") ? take_digits(rest_) : "00";
-    if (date_.clock || hours > 23 || minutes.size() != 2 || seconds.size() != 2 ||
+  bool set_clock(std::string_view hours, std::string_view minutes, std::string_view seconds) {
+    if (date_.clock || digits_value(hours) > 23 || minutes.size() != 2 || seconds.size() != 2 ||
         digits_value(minutes) > 59 || digits_value(seconds) > 60) {
       return false;
     }
-    date_.clock = hours * hour + digits_value(minutes) * minute + digits_value(seconds) * second;
+    date_.clock = digits_value(hours) * hour + digits_value(minutes) * minute +
+                  digits_value(seconds) * second;
     if (take_prefix(rest_, ".") || take_prefix(rest_, ",")) {
       *date_.clock += millionths(take_digits(rest_));
     }

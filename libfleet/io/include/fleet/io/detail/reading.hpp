@@ -38,6 +38,8 @@ class Reading {
   const ImportOptions& options;
   TimeReader times;
   Tally tally;
+  /// Whether a column that `--map` names may be in another file instead.
+  bool shares_map = false;
   std::size_t line = 0;  ///< Where the current record starts.
 
   [[nodiscard]] Location where() const { return {input.name(), line}; }

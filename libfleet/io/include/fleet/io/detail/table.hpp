@@ -20,6 +20,7 @@ struct TableLayout {
   std::vector<std::string> header;  ///< Empty if the text is no table.
   std::size_t lines_before_rows = 0;
   char delimiter = ',';
+  bool closed_rows = false;  ///< Whether a delimiter follows the last cell too.
   std::vector<std::pair<std::size_t, std::size_t>> spans;  ///< Of fixed-width columns.
 
   /// From the opening of a file, which may have a title above the header.
@@ -27,6 +28,8 @@ struct TableLayout {
 
   /// The first of the space-separated `names` that is a column, compared by `plain_key`.
   [[nodiscard]] Column find(std::string_view names) const;
+  /// The column that a user means by `name`.
+  [[nodiscard]] Column named(const std::string& name) const;
   /// The column that `--map` gives for `field`, or else the first of the `usual` names.
   [[nodiscard]] Column find(const ImportOptions& options, const std::string& field,
                             std::string_view usual) const;

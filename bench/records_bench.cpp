@@ -1,0 +1,100 @@
+// Reading speed, on synthetic text. Each benchmark's comparison runs on the same bytes.
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+#include <simdjson.h>
+#include <unistd.h>
+
+#include <array>
+#include <filesystem>
+
+#include "fleet/io/detail/files.hpp"
+#include "fleet/io/records.hpp"
+#include "fleet/io/trace_stream.hpp"
+
+namespace {
+
+constexpr int record_lines = 1'000'000;
+
+class RecordFile {
+ public:
+  explicit RecordFile(const std::string& content) { fleet::io::detail::write_file(path_, content); }
+  RecordFile(const RecordFile&) = delete;
+  RecordFile& operator=(const RecordFile&) = delete;
+  ~RecordFile() { ::unlink(path_.c_str()); }
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_ =
+      std::filesystem::temp_directory_path() / fmt::format("fleetsim-records-{}", ::getpid());
+};
+
+/// A thousand hosts; half the lines are the kernel's, and one in a thousand is an Xid.
+std::string synthetic_syslog() {
+  constexpr std::array<std::string_view, 4> chatter{
+      "systemd[1]: Started Session 4812 of User batch.",
+      "kernel: [108760.301877] nfs: server store-01 not responding, still trying",
+      "slurmd[2210]: task/affinity: batch_bind: job 5101 CPU input mask for node: 0xFFFFFFFF",
+      "kernel: [108761.004211] IPv6: ADDRCONF(NETDEV_CHANGE): veth41c07aa: link becomes ready"};
+  std::string text;
+  for (int line = 0; line < record_lines; ++line) {
+    const int at = line / 12;
+    text += fmt::format(
+        "Mar  4 {:02}:{:02}:{:02} gpu-{:04} {}\n", at / 3600, at / 60 % 60, at % 60, line % 997,
+        line % 1000 == 0 ? "kernel: NVRM: Xid (PCI:0000:1b:00): 43, pid=7, name=fit, Ch 8"
+                         : chatter[line % chatter.size()]);
+  }
+  return text;
+}
+
+std::string synthetic_trace() {
+  std::string text;
+  for (std::int64_t line = 0; line < record_lines; ++line) {
+    text += fmt::format(R"({{"at":{}.{},"node":"gpu-{:05}","kind":)", line / 10, line % 10,
+                        line * 7919 % 10'000);
+    text += line % 5 < 3 ? fmt::format("\"app_fault\",\"job\":\"job-{}\"}}\n", line * 31 % 20'000)
+                         : "\"link_flap\"}\n";
+  }
+  return text;
+}
+
+void read_syslog(benchmark::State& state) {
+  const std::string text = synthetic_syslog();
+  const RecordFile file(text);
+  for ([[maybe_unused]] const auto iteration : state) {
+    if (fleet::io::read_records({file.path()}, {.year = 2025}).signals.size() !=
+        record_lines / 1000) {
+      state.SkipWithError("signals are missing");
+    }
+  }
+  state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(text.size()));
+}
+
+void stream_trace(benchmark::State& state) {
+  const RecordFile file(synthetic_trace());
+  std::int64_t signals = 0;
+  for ([[maybe_unused]] const auto iteration : state) {
+    fleet::Vocabulary names;
+    const auto stream = fleet::io::TraceStream::open(file.path(), names);
+    for (auto batch = stream->next(); !batch.empty(); batch = stream->next())
+      signals += std::ssize(batch);
+  }
+  state.SetItemsProcessed(signals);
+}
+
+void stream_trace_simdjson_only(benchmark::State& state) {
+  const simdjson::padded_string text(synthetic_trace());
+  simdjson::dom::parser parser;
+  std::int64_t lines = 0;
+  for ([[maybe_unused]] const auto iteration : state) {
+    simdjson::dom::document_stream documents = parser.parse_many(text);
+    for (const auto document : documents) lines += document.error() == simdjson::SUCCESS ? 1 : 0;
+  }
+  state.SetItemsProcessed(lines);
+}
+
+BENCHMARK(read_syslog)->Unit(benchmark::kMillisecond);
+BENCHMARK(stream_trace)->Unit(benchmark::kMillisecond)->MeasureProcessCPUTime();
+BENCHMARK(stream_trace_simdjson_only)->Unit(benchmark::kMillisecond)->MeasureProcessCPUTime();
+
+}  // namespace
