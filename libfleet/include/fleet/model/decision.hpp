@@ -76,6 +76,11 @@ inline constexpr std::array<std::string_view, 32> outcome_names{
     "started",   "resumed", "killed", "evicted", "left",     "finished",  "saved",    "stale"};
 constexpr const auto& spellings(Outcome /*tag*/) { return outcome_names; }
 
+/// The marks that the controller sets by itself.
+inline constexpr std::string_view suspect_mark = "suspect";
+inline constexpr std::string_view probation_mark = "probation";
+inline constexpr std::string_view removed_mark = "removed";
+
 /// One line of a log. Its views last as long as the policy and the scenario that were run.
 struct Decision {
   Time at = 0;

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <algorithm>
+#include <compare>
+#include <cstdint>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "fleet/kernel/ids.hpp"
+#include "fleet/kernel/time.hpp"
+
+namespace fleet::detail {
+
+/// A node's place in a pass, and in a guard's queue.
+struct Turn {
+  std::int64_t tier = -1;
+  Time age = 0;
+  NodeId node = 0;
+
+  std::strong_ordering operator<=>(const Turn&) const = default;
+  void fields(auto& archive) { archive(tier, age, node); }
+};
+
+/// Makes the controller behave as if each pass visited every node in turn, while visiting only
+/// those that have a reason to move.
+class Agenda {
+ public:
+  explicit Agenda(Id nodes) : entries_(nodes) {}
+
+  /// Visits the node in this pass if its turn is still to come, and otherwise in the next.
+  void visit(const Turn& turn) {
+    Entry& entry = entries_[turn.node];
+    if (in_pass() && cursor_ < turn) {
+      if (std::exchange(entry.in_this_pass, true)) return;
+      pass_.push_back(turn);
+      std::push_heap(pass_.begin(), pass_.end(), std::greater<>{});
+    } else {
+      visit_next_pass(turn.node);
+    }
+  }
+
+  void visit_next_pass(NodeId node) {
+    if (!std::exchange(entries_[node].in_next_pass, true)) next_.push_back(node);
+  }
+
+  /// Replaces the node's one alarm. A later time costs nothing until the earlier one comes up.
+  void set_alarm(NodeId node, Time at) {
+    Entry& entry = entries_[node];
+    entry.alarm = at;
+    if (at >= entry.heaped) return;
+    entry.heaped = at;
+    alarms_.emplace_back(at, node);
+    std::push_heap(alarms_.begin(), alarms_.end(), std::greater<>{});
+  }
+
+  template <class TurnOf>
+  void begin_pass(Time now, TurnOf turn_of) {
+    for (; next_alarm() <= now; drop_stale_alarms()) {
+      const NodeId node = alarms_.front().second;
+      entries_[node].alarm = never;
+      visit_next_pass(node);
+    }
+    for (const NodeId node : next_) {
+      entries_[node].in_next_pass = false;
+      entries_[node].in_this_pass = true;
+      pass_.push_back(turn_of(node));
+    }
+    next_.clear();
+    std::make_heap(pass_.begin(), pass_.end(), std::greater<>{});
+  }
+
+  /// `no_id` ends the pass.
+  NodeId next_visit() {
+    if (pass_.empty()) {
+      cursor_ = {};
+      drop_stale_alarms();
+      return no_id;
+    }
+    std::pop_heap(pass_.begin(), pass_.end(), std::greater<>{});
+    cursor_ = pass_.back();
+    pass_.pop_back();
+    entries_[cursor_.node].in_this_pass = false;
+    return cursor_.node;
+  }
+
+  /// Before every turn, outside a pass.
+  [[nodiscard]] const Turn& cursor() const { return cursor_; }
+  [[nodiscard]] bool has_visits() const { return !next_.empty(); }
+  [[nodiscard]] Time next_alarm() const { return alarms_.empty() ? never : alarms_.front().first; }
+
+  void fields(auto& archive) { archive(entries_, next_, alarms_); }
+
+ private:
+  struct Entry {
+    Time alarm = never;
+    Time heaped = never;
+    bool in_this_pass = false;
+    bool in_next_pass = false;
+
+    void fields(auto& archive) { archive(alarm, heaped, in_next_pass); }
+  };
+
+  [[nodiscard]] bool in_pass() const { return cursor_.tier >= 0; }
+
+  void drop_stale_alarms() {
+    while (!alarms_.empty()) {
+      const auto [at, node] = alarms_.front();
+      Entry& entry = entries_[node];
+      if (at == entry.alarm) return;
+      std::pop_heap(alarms_.begin(), alarms_.end(), std::greater<>{});
+      alarms_.pop_back();
+      if (at != entry.heaped) continue;
+      entry.heaped = never;
+      set_alarm(node, entry.alarm);
+    }
+  }
+
+  std::vector<Entry> entries_;
+  std::vector<Turn> pass_;
+  std::vector<NodeId> next_;
+  std::vector<std::pair<Time, NodeId>> alarms_;
+  Turn cursor_;
+};
+
+}  // namespace fleet::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "fleet/model/messages.hpp"
+#include "fleet/model/verdict.hpp"
+
+namespace fleet::detail {
+
+using SharedVerdict = std::shared_ptr<const Verdict>;
+
+/// In rising order of force: a verdict with a stronger goal takes over a weaker case.
+enum class Goal : std::uint8_t { none, cordon, repair, quarantine };
+enum class Consent : std::uint8_t { automatic, awaited, given };
+
+/// What the controller is doing about one node, from a verdict until the node is Healthy again.
+struct Case {
+  SharedVerdict verdict;  ///< Null for a case that was already open at the start.
+  Time opened = 0;
+  Time deadline = never;  ///< Of the drain or the action under way.
+  Duration waited = 0;    ///< On guards.
+  Id rung = no_id;        ///< None left to try means quarantine.
+  std::uint32_t severity = 0;
+  Goal goal = Goal::none;
+  Consent consent = Consent::automatic;
+  Reply reply = Reply::none;
+  bool planned = false;
+  bool begun = false;     ///< It has got past its drain.
+  bool retrying = false;  ///< Its test was aborted, so the next attempt is not held against it.
+  bool migrating = false;
+  bool moved = false;  ///< The migration's action has been asked for.
+  bool offender = false;
+  bool returning = false;
+  bool ticket_closed = false;
+  bool released = false;  ///< Withdrawn, rejected or cancelled.
+  bool forced = false;    ///< Released by a person, whom no guard holds.
+  bool gave_up = false;   ///< On its drain.
+  bool reported_blocked = false;
+
+  [[nodiscard]] bool open() const { return goal != Goal::none; }
+
+  void fields(auto& archive) {
+    archive(verdict, opened, deadline, waited, rung, severity, goal, consent, reply, planned, begun,
+            retrying, migrating, moved, offender, returning, ticket_closed, released, forced,
+            gave_up, reported_blocked);
+  }
+};
+
+/// All that the controller knows of one node.
+struct NodeFile {
+  Case work;
+  SharedVerdict queued;
+  Time cooldown_until = 0;
+  Time probation_until = never;
+  std::uint64_t marks = 0;
+  std::uint32_t token = 0;  ///< Of the latest command that expects an answer.
+  State state = State::healthy;
+  bool ticket = false;
+  bool removed = false;
+
+  void fields(auto& archive) {
+    archive(work, queued, cooldown_until, probation_until, marks, token, state, ticket, removed);
+  }
+};
+
+}  // namespace fleet::detail

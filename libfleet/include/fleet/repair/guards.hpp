@@ -1,0 +1,187 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "fleet/repair/guard_state.hpp"
+#include "fleet/repair/journal.hpp"
+
+namespace fleet::detail {
+
+/// The policy's list of guards. A refused node is parked in the queue of the guard that refused
+/// it and costs nothing more; room calls one node, whose visit calls the next.
+class Guards {
+ public:
+  Guards(const Policy& policy, const Fleet& fleet, Agenda& agenda, Journal& journal)
+      : agenda_(agenda), journal_(journal), holds_(fleet.size()) {
+    guards_.reserve(policy.guards.size());
+    for (const Guard& guard : policy.guards) guards_.emplace_back(guard, policy, fleet);
+  }
+
+  /// The first guard that refuses the move, or `no_id`.
+  Id refusal(NodeId node, const Case& work, State to) {
+    for (Id id = 0; id < guards_.size(); ++id) {
+      GuardState& guard = guards_[id];
+      GuardScope& scope = guard.scope_of(node);
+      if (guard.has_room(scope) || !guard.governs(node, work, to)) continue;
+      // Whoever reset it has seen the cases that were waiting then.
+      if (guard.spec.halts && work.opened >= scope.reset_at) trip(id, guard.scope_id(node), node);
+      return id;
+    }
+    return no_id;
+  }
+
+  /// Whether others are already waiting for this move, so that the node must take its turn.
+  bool contested(NodeId node, const Case& work, State to) {
+    return std::any_of(guards_.begin(), guards_.end(), [&](GuardState& guard) {
+      return guard.governs(node, work, to) && guard.scope_of(node).held > 0;
+    });
+  }
+
+  void recount(NodeId node, const NodeFile& file) {
+    for (Id id = 0; id < guards_.size(); ++id) {
+      GuardState& guard = guards_[id];
+      const int change = guard.recount(node, file, journal_.now);
+      GuardScope& scope = guard.scope_of(node);
+      if (guard.spec.kind != GuardKind::breaker) {
+        if (change < 0) call_next(guard, scope);
+      } else if (change > 0 && scope.count >= scope.limit) {
+        trip(id, guard.scope_id(node), node);
+      }
+    }
+  }
+
+  void hold(const Turn& turn, Case& work, Id id) {
+    Hold& hold = holds_[turn.node];
+    GuardScope& scope = guards_[id].scope_of(turn.node);
+    if (hold.guard == id) {
+      scope.queue.erase(hold.turn);
+    } else {
+      release(turn.node, work);
+      hold.guard = id;
+      hold.since = journal_.now;
+      if (scope.held++ == 0) {
+        page_at(id, guards_[id].scope_id(turn.node), after(hold.since, guards_[id].spec.page_after));
+      }
+    }
+    hold.turn = turn;
+    scope.queue.insert(turn);
+  }
+
+  void release(NodeId node, Case& work) {
+    Hold& hold = holds_[node];
+    if (hold.guard == no_id) return;
+    const Id id = std::exchange(hold.guard, no_id);
+    GuardState& guard = guards_[id];
+    GuardScope& scope = guard.scope_of(node);
+    const Duration wait = journal_.now - hold.since;
+    guard.waited += static_cast<double>(wait);
+    if (work.waited == 0 && wait > 0) ++cases_held_;
+    work.waited += wait;
+    longest_wait_ = std::max(longest_wait_, work.waited);
+    scope.queue.erase(hold.turn);
+    if (--scope.held == 0) page_at(id, guard.scope_id(node), never);
+    call_next(guard, scope);
+  }
+
+  void trip(Id id, Id scope_id, NodeId cause) {
+    GuardScope& scope = guards_[id].scopes[scope_id];
+    if (std::exchange(scope.tripped, true)) return;
+    log(Event::guard, Outcome::tripped, id, scope, "halted until a person resets it").node = cause;
+    log(Event::page, Outcome::none, id, scope, "a guard has tripped").node = cause;
+    journal_.send(CommandKind::ask_reset, no_id, scope_id + 1, guards_[id].spec.name);
+  }
+
+  /// Returns the nodes that it was holding.
+  std::vector<NodeId> reset(Id id, GuardScope& scope, std::string_view by) {
+    guards_[id].reset(scope, journal_.now);
+    log(Event::guard, Outcome::reset, id, scope, "reset by a person").by = by;
+    std::vector<NodeId> backlog;
+    for (const Turn& turn : scope.queue) backlog.push_back(turn.node);
+    call_next(guards_[id], scope);
+    return backlog;
+  }
+
+  [[nodiscard]] Time next_page() const { return pages_.empty() ? never : pages_.begin()->first; }
+
+  void send_due_pages() {
+    while (next_page() <= journal_.now) {
+      const auto [id, scope_id] = pages_.begin()->second;
+      page_at(id, scope_id, never);
+      log(Event::page, Outcome::none, id, guards_[id].scopes[scope_id],
+          "repairs have waited too long on a guard");
+    }
+  }
+
+  void describe(Decision& decision, Id id, const GuardScope& scope) const {
+    decision.guard = guards_[id].spec.name;
+    decision.count = scope.count;
+    decision.limit = scope.limit;
+  }
+
+  [[nodiscard]] Id size() const { return static_cast<Id>(guards_.size()); }
+  GuardState& operator[](Id id) { return guards_[id]; }
+
+  /// With the waits that are still going on at `now`.
+  [[nodiscard]] GuardWaits waits(Time now, const std::vector<NodeFile>& files) const {
+    GuardWaits waits{{}, longest_wait_, cases_held_};
+    for (const GuardState& guard : guards_) waits.node_hours.push_back(guard.waited);
+    for (NodeId node = 0; node < holds_.size(); ++node) {
+      const Hold& hold = holds_[node];
+      if (hold.guard == no_id || now == hold.since) continue;
+      waits.node_hours[hold.guard] += static_cast<double>(now - hold.since);
+      waits.longest = std::max(waits.longest, files[node].work.waited + now - hold.since);
+      if (files[node].work.waited == 0) ++waits.cases;
+    }
+    for (double& total : waits.node_hours) total /= hour;
+    return waits;
+  }
+
+  void fields(auto& archive) {
+    for (GuardState& guard : guards_) archive(guard);
+    archive(holds_, pages_, longest_wait_, cases_held_);
+  }
+
+ private:
+  struct Hold {
+    Id guard = no_id;
+    Time since = 0;
+    Turn turn;
+
+    void fields(auto& archive) { archive(guard, since, turn); }
+  };
+
+  void call_next(const GuardState& guard, GuardScope& scope) {
+    if (scope.queue.empty() || !guard.has_room(scope)) return;
+    auto next = scope.queue.upper_bound(agenda_.cursor());
+    if (next == scope.queue.end()) next = scope.queue.begin();
+    agenda_.visit(*next);
+    scope.queue.erase(next);
+  }
+
+  void page_at(Id id, Id scope_id, Time at) {
+    const Time earlier = std::exchange(guards_[id].scopes[scope_id].page_at, at);
+    if (earlier != never) pages_.erase({earlier, {id, scope_id}});
+    if (at != never) pages_.insert({at, {id, scope_id}});
+  }
+
+  Decision& log(Event event, Outcome outcome, Id id, const GuardScope& scope,
+                std::string_view reason) {
+    Decision& decision = journal_.log(event, outcome, no_id, nullptr, reason);
+    describe(decision, id, scope);
+    return decision;
+  }
+
+  Agenda& agenda_;
+  Journal& journal_;
+  std::vector<GuardState> guards_;
+  std::vector<Hold> holds_;
+  std::set<std::pair<Time, std::pair<Id, Id>>> pages_;
+  Duration longest_wait_ = 0;
+  std::uint64_t cases_held_ = 0;
+};
+
+}  // namespace fleet::detail

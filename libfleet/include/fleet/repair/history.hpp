@@ -1,0 +1,96 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "fleet/kernel/hash.hpp"
+#include "fleet/model/policy.hpp"
+#include "fleet/model/signal.hpp"
+
+namespace fleet::detail {
+
+inline constexpr std::uint64_t any_alert = 0;
+
+constexpr std::uint64_t alert_key(const Signal& signal) {
+  return combine(pair_key(signal.gpu, signal.name),
+                 pair_key(signal.code, static_cast<Id>(signal.kind))) |
+         1U;
+}
+
+/// Each node's past, for as far back as the policy ever looks.
+class History {
+ public:
+  enum class Kind : std::uint8_t { repair, action, verdict };
+
+  struct Entry {
+    Time at = 0;
+    Kind kind = Kind::repair;
+    std::uint32_t value = 0;  ///< An action's rung, or a verdict's severity.
+    std::uint64_t alert = any_alert;
+
+    void fields(auto& archive) { archive(at, kind, value, alert); }
+  };
+
+  explicit History(const Policy& policy) {
+    if (policy.repeat_offender.repairs > 0) look_back(Kind::repair, policy.repeat_offender.within);
+    if (!policy.returning.test.empty()) look_back(Kind::repair, policy.returning.within);
+    if (policy.climb.after > 0) look_back(Kind::action, policy.climb.within);
+    for (const Rung& rung : policy.ladder) {
+      if (rung.once) look_back(Kind::action, never);
+      if (rung.needs.severity > 0) look_back(Kind::verdict, rung.needs.within);
+    }
+  }
+
+  void record(NodeId node, const Entry& entry) {
+    if (reach(entry.kind) < 0) return;
+    std::vector<Entry>& entries = nodes_[node];
+    std::erase_if(entries, [&](const Entry& old) {
+      const bool superseded = entry.kind == Kind::verdict && old.value <= entry.value;
+      return old.kind == entry.kind && (superseded || entry.at - old.at > reach(old.kind));
+    });
+    entries.push_back(entry);
+  }
+
+  void forget(NodeId node) { nodes_.erase(node); }
+
+  [[nodiscard]] std::uint32_t repairs(NodeId node, Time now, Duration within) const {
+    return count(node, Kind::repair, now, within, [](const Entry&) { return true; });
+  }
+
+  [[nodiscard]] std::uint32_t runs(NodeId node, Id rung, std::uint64_t alert, Time now,
+                                   Duration within) const {
+    return count(node, Kind::action, now, within, [&](const Entry& entry) {
+      return entry.value == rung &&
+             (alert == any_alert || entry.alert == any_alert || entry.alert == alert);
+    });
+  }
+
+  [[nodiscard]] bool meets(NodeId node, const Rung::Needs& needs, Time now) const {
+    return count(node, Kind::verdict, now, needs.within,
+                 [&](const Entry& entry) { return entry.value >= needs.severity; }) > 0;
+  }
+
+  void fields(auto& archive) { archive(nodes_); }
+
+ private:
+  Duration& reach(Kind kind) { return reach_[static_cast<std::size_t>(kind)]; }
+  void look_back(Kind kind, Duration span) { reach(kind) = std::max(reach(kind), span); }
+
+  template <class Test>
+  [[nodiscard]] std::uint32_t count(NodeId node, Kind kind, Time now, Duration within,
+                                    Test counts) const {
+    const auto found = nodes_.find(node);
+    if (found == nodes_.end()) return 0;
+    return static_cast<std::uint32_t>(
+        std::count_if(found->second.begin(), found->second.end(), [&](const Entry& entry) {
+          return entry.kind == kind && now - entry.at <= within && counts(entry);
+        }));
+  }
+
+  std::array<Duration, 3> reach_{-1, -1, -1};
+  std::map<NodeId, std::vector<Entry>> nodes_;
+};
+
+}  // namespace fleet::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string_view>
+
+#include "fleet/repair/case.hpp"
+#include "fleet/repair/output.hpp"
+
+namespace fleet::detail {
+
+/// Writes the controller's decisions and commands into the caller's output.
+class Journal {
+ public:
+  explicit Journal(const Policy& policy) : policy_(policy) {}
+
+  void open(Time at, ControllerOutput& output) {
+    now = at;
+    out = &output;
+  }
+
+  /// The result is valid until the next call.
+  Decision& log(Event event, Outcome outcome, NodeId node, const SharedVerdict& verdict,
+                std::string_view reason = {}) {
+    Decision& decision = out->decisions.emplace_back();
+    decision.at = now;
+    decision.event = event;
+    decision.outcome = outcome;
+    decision.about = node == no_id ? About::fleet : About::node;
+    decision.subject = decision.node = node;
+    decision.reason = reason;
+    if (verdict) {
+      decision.verdict = verdict;
+      if (verdict->rule != no_id) decision.rule = policy_.rules[verdict->rule].name;
+    }
+    return decision;
+  }
+
+  Command& send(CommandKind kind, NodeId node, std::uint32_t token = 0, std::string_view name = {}) {
+    return out->commands.emplace_back(Command{kind, node, token, name});
+  }
+
+  Time now = 0;
+  ControllerOutput* out = nullptr;
+
+ private:
+  const Policy& policy_;
+};
+
+}  // namespace fleet::detail
