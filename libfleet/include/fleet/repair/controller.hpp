@@ -49,10 +49,14 @@ class Controller {
     detail::obey(office_, order);
   }
 
+  /// Tells it the time when there is nothing else to tell, so that `next_wake` is not in the past.
+  void wait_until(Time now) { now_ = now; }
+
   /// `never` when there is nothing to do until the next input.
   [[nodiscard]] Time next_wake() const {
     const bool busy = !inbox_.empty() || office_.agenda.has_visits();
-    const Time due = busy ? now_ : std::min(office_.agenda.next_alarm(), office_.guards.next_page());
+    const Time due =
+        busy ? now_ : std::min(office_.agenda.next_alarm(), office_.guards.next_page());
     const Duration period = office_.policy.reconcile_every;
     return period == 0 ? due : round_up(std::max({due, now_, last_pass_ + 1}), period);
   }
@@ -77,7 +81,9 @@ class Controller {
   [[nodiscard]] std::vector<std::string_view> marks(NodeId node) const {
     return office_.marks.of(office_.files.at(node));
   }
-  [[nodiscard]] GuardWaits waits(Time now) const { return office_.guards.waits(now, office_.files); }
+  [[nodiscard]] GuardWaits waits(Time now) const {
+    return office_.guards.waits(now, office_.files);
+  }
 
   /// For `restore` in the same release, with the same policy, fleet and vocabulary.
   [[nodiscard]] std::string save() const {

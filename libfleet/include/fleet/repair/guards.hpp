@@ -64,7 +64,8 @@ class Guards {
       hold.guard = id;
       hold.since = journal_.now;
       if (scope.held++ == 0) {
-        page_at(id, guards_[id].scope_id(turn.node), after(hold.since, guards_[id].spec.page_after));
+        page_at(id, guards_[id].scope_id(turn.node),
+                after(hold.since, guards_[id].spec.page_after));
       }
     }
     hold.turn = turn;

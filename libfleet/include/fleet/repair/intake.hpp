@@ -24,7 +24,8 @@ inline void withdraw(Office& office, const SharedVerdict& verdict) {
   NodeFile& file = office.files[node];
   const Response& response = response_of(*verdict, office.policy);
   const auto behind = [&](const SharedVerdict& earlier) {
-    return earlier && earlier->rule == verdict->rule && same_alert(earlier->signal, verdict->signal);
+    return earlier && earlier->rule == verdict->rule &&
+           same_alert(earlier->signal, verdict->signal);
   };
   if (behind(file.queued)) file.queued = nullptr;
   if (undecided(file) && !file.work.released && behind(file.work.verdict)) {

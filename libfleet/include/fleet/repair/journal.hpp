@@ -34,7 +34,8 @@ class Journal {
     return decision;
   }
 
-  Command& send(CommandKind kind, NodeId node, std::uint32_t token = 0, std::string_view name = {}) {
+  Command& send(CommandKind kind, NodeId node, std::uint32_t token = 0,
+                std::string_view name = {}) {
     return out->commands.emplace_back(Command{kind, node, token, name});
   }
 

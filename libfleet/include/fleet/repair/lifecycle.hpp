@@ -42,7 +42,8 @@ inline std::optional<Move> after_test(const NodeFile& file, const Policy& policy
     case Reply::done:
       break;
   }
-  if (work.offender) return Move{State::quarantined, "the test passed, but it is a repeat offender"};
+  if (work.offender)
+    return Move{State::quarantined, "the test passed, but it is a repeat offender"};
   if (file.queued) return Move{State::cordoned, "the test passed, but another verdict waits"};
   return Move{State::healthy, "the test passed"};
 }
@@ -51,7 +52,8 @@ inline std::optional<Move> next_move(const NodeFile& file, const Policy& policy,
                                      const Planner& planner, const Planner::Situation& at) {
   const Case& work = file.work;
   if (!work.open() || file.removed) return std::nullopt;
-  if (work.released) return Move{State::healthy, work.forced ? "released by a person" : "withdrawn"};
+  if (work.released)
+    return Move{State::healthy, work.forced ? "released by a person" : "withdrawn"};
   const bool awaited = work.consent == Consent::awaited;
   switch (file.state) {
     case State::healthy:
@@ -65,7 +67,8 @@ inline std::optional<Move> next_move(const NodeFile& file, const Policy& policy,
       return after_drain(work);
     case State::remediating:
       if (work.reply == Reply::none) return std::nullopt;
-      if (work.reply == Reply::done) return Move{State::validating, "the action is done", work.rung};
+      if (work.reply == Reply::done)
+        return Move{State::validating, "the action is done", work.rung};
       return climb_or_quarantine(policy, planner.above(work, at), "the action failed");
     case State::validating:
       return after_test(file, policy, planner, at);

@@ -45,9 +45,11 @@ inline void reset_guards(Office& office, const Order& order) {
       if (!guard.scopes[scope].tripped || (order.token != 0 && order.token != scope + 1)) continue;
       for (const NodeId node : office.guards.reset(id, guard.scopes[scope], order.by)) {
         NodeFile& file = office.files[node];
-        if (order.backlog.value_or(guard.spec.on_reset) != Backlog::drop || !undecided(file)) continue;
+        if (order.backlog.value_or(guard.spec.on_reset) != Backlog::drop || !undecided(file))
+          continue;
         file.queued = nullptr;
-        if (file.work.verdict) log_verdict(office, file.work.verdict, Outcome::withdrawn).by = order.by;
+        if (file.work.verdict)
+          log_verdict(office, file.work.verdict, Outcome::withdrawn).by = order.by;
         office.release(node, Outcome::cancelled, order.by);
       }
     }
@@ -91,9 +93,9 @@ inline void remove_node(Office& office, const Order& order) {
 inline void obey(Office& office, const Order& order) {
   const bool possible = can_obey(office, order);
   if (order.token == 0) {
-    Decision& decision = office.journal.log(
-        Event::order, possible ? Outcome::acted : Outcome::refused, order.node, nullptr,
-        possible ? "" : "there is nothing of that kind to do");
+    Decision& decision =
+        office.journal.log(Event::order, possible ? Outcome::acted : Outcome::refused, order.node,
+                           nullptr, possible ? "" : "there is nothing of that kind to do");
     decision.action = name_of(order.deed);
     decision.guard = order.guard;
     decision.by = order.by;

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "fleet/repair/office.hpp"
 #include "fleet/repair/lifecycle.hpp"
+#include "fleet/repair/office.hpp"
 
 // What entering each state sets in motion.
 namespace fleet::detail {

@@ -13,7 +13,7 @@ inline void time_out(Office& office, NodeId node) {
   Journal& journal = office.journal;
   work.deadline = never;
   if (work.reply != Reply::none) return;
-  if (file.state == State::remediating || work.moved) {
+  if (file.state == State::remediating || (work.moved && !work.retrying)) {
     journal.log(Event::timeout, Outcome::none, node, work.verdict, "the action hung").action =
         office.policy.ladder[work.rung].action;
     work.reply = Reply::failed;

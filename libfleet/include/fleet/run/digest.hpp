@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "fleet/kernel/hash.hpp"
+#include "fleet/model/decision.hpp"
+
+namespace fleet::detail {
+
+/// A hash of golden lines, taken word by word so that they need not be written out. Goldens pin it.
+class Digest {
+ public:
+  void add(const Canonical& line) {
+    std::uint64_t hash =
+        fold(static_cast<std::uint64_t>(line.at), static_cast<std::uint64_t>(line.step));
+    for (const std::string_view word :
+         {line.event, line.subject, line.from, line.to, line.action, line.rule}) {
+      hash = fold(hash, hash_word(word));
+    }
+    state_ = combine(state_, hash);
+  }
+
+  [[nodiscard]] std::uint64_t value() const { return state_; }
+
+ private:
+  static constexpr std::uint64_t fold(std::uint64_t hash, std::uint64_t bits) {
+    hash = (hash ^ bits) * 0x9e3779b97f4a7c15ULL;
+    return hash ^ (hash >> 32U);
+  }
+
+  /// Little-endian on any CPU; compilers make it one load.
+  static constexpr std::uint64_t four_bytes(const char* text) {
+    const auto byte = [&](int index) {
+      return std::uint32_t{static_cast<unsigned char>(text[index])};
+    };
+    return byte(0) | byte(1) << 8U | byte(2) << 16U | byte(3) << 24U;
+  }
+
+  static constexpr std::uint64_t hash_word(std::string_view word) {
+    std::uint64_t hash = mix(word.size());
+    for (; word.size() > 8; word.remove_prefix(8)) {
+      hash = fold(hash, four_bytes(word.data()) | four_bytes(word.data() + 4) << 32U);
+    }
+    if (word.size() < 4) return hash_text(word, hash);
+    return fold(hash, four_bytes(word.data()) | four_bytes(word.data() + word.size() - 4) << 32U);
+  }
+
+  std::uint64_t state_ = fnv_offset;
+};
+
+}  // namespace fleet::detail

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fleet/model/messages.hpp"
+#include "fleet/run/result.hpp"
+
+namespace fleet::detail {
+
+/// Checks the log against the lifecycle and the caps, with counts of its own.
+class Invariants {
+ public:
+  Invariants(const Policy& policy, const Fleet& fleet, const Initial& initial)
+      : states_(fleet.size()), removed_(fleet.size()) {
+    for (const Guard& guard : policy.guards) {
+      // Which cases a narrower cap covers is the controller's own knowledge.
+      if (guard.kind != GuardKind::cap || !guard.rules.empty() || guard.only_automatic ||
+          guard.counts.contains(State::healthy)) {
+        continue;
+      }
+      Cap& cap = caps_.emplace_back(Cap{&guard, Scopes(fleet, guard.per)});
+      for (const std::uint32_t size : cap.scopes.sizes) cap.room.push_back(guard.limit.of(size));
+    }
+    for (const InitialNode& each : initial.nodes) move(each.node, each.state, -1);
+  }
+
+  void check(const Decision& decision) {
+    const NodeId node = decision.node;
+    if (decision.event == Event::mark && decision.action == removed_mark) {
+      move(node, State::healthy, -1);
+      removed_[node] = true;
+    }
+    if (decision.event != Event::transition) return;
+    if (removed_[node] || decision.from != states_[node] ||
+        !successors(decision.from).contains(decision.to)) {
+      report(decision.at, "an illegal transition", node);
+    }
+    move(node, decision.to, decision.by.empty() ? decision.at : -1);
+  }
+
+  void report(Time at, std::string_view invariant, NodeId node) {
+    if (violations.size() < 16) violations.push_back({at, std::string(invariant), node});
+  }
+
+  std::vector<Violation> violations;
+
+ private:
+  struct Cap {
+    const Guard* guard;
+    Scopes scopes;
+    std::vector<std::int64_t> room;
+  };
+
+  /// A negative time marks a move that no guard had a say in.
+  void move(NodeId node, State to, Time at) {
+    for (Cap& cap : caps_) {
+      const Guard& guard = *cap.guard;
+      const int rise = static_cast<int>(guard.counts.contains(to)) -
+                       static_cast<int>(guard.counts.contains(states_[node]));
+      std::int64_t& room = cap.room[cap.scopes.of_node[node]];
+      room -= rise;
+      if (rise > 0 && room < 0 && at >= 0 && guard.holds.contains(step_into(to))) {
+        report(at, "the cap '" + guard.name + "' was exceeded", node);
+      }
+    }
+    states_[node] = to;
+  }
+
+  std::vector<State> states_;
+  std::vector<bool> removed_;
+  std::vector<Cap> caps_;
+};
+
+}  // namespace fleet::detail

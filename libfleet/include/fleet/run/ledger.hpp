@@ -1,0 +1,167 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "fleet/run/summary.hpp"
+#include "fleet/world/ground.hpp"
+
+namespace fleet::detail {
+
+/// Adds up node-time and counts from the decisions and the truth, which only it sees together.
+class Ledger {
+ public:
+  /// The ways in which a node can be spending its time. The first four exclude each other.
+  enum Account : std::uint8_t {
+    healthy,
+    cordoned,
+    in_repair,
+    removed,
+    unavailable,
+    exposed,
+    awaiting
+  };
+
+  explicit Ledger(const std::vector<Machine>& machines)
+      : machines_(machines), nodes_(machines.size()) {
+    gauges_[healthy].count = static_cast<std::int64_t>(nodes_.size());
+  }
+
+  void start(const Initial& initial) {
+    for (const InitialNode& each : initial.nodes) {
+      nodes_[each.node].state = each.state;
+      // What was wrong with it before the run is unknown, so its repair is not called needless.
+      nodes_[each.node].had_fault = each.state != State::healthy;
+      refresh(each.node, 0);
+    }
+  }
+
+  void record(const Decision& decision) {
+    switch (decision.event) {
+      case Event::transition:
+        return transition(decision);
+      case Event::verdict:
+        if (decision.outcome != Outcome::withdrawn) ++verdicts_;
+        return;
+      case Event::page:
+        ++pages_;
+        return;
+      case Event::migration:
+        ++migrations_;
+        return;
+      case Event::ticket:
+        if (decision.outcome == Outcome::opened) ++tickets_;
+        return;
+      case Event::approval:
+        nodes_[decision.node].awaits = decision.outcome == Outcome::requested;
+        return refresh(decision.node, decision.at);
+      case Event::mark:
+        nodes_[decision.node].gone |= decision.action == removed_mark;
+        return refresh(decision.node, decision.at);
+      default:
+        return;
+    }
+  }
+
+  void refresh(NodeId node, Time now) {
+    Node& entry = nodes_[node];
+    const Machine& machine = machines_[node];
+    const bool in_service = entry.state == State::healthy;
+    if (!in_service) entry.had_fault |= machine.faulty || machine.planned;
+    const Account place = entry.gone                       ? removed
+                          : in_service                     ? healthy
+                          : entry.state == State::cordoned ? cordoned
+                                                           : in_repair;
+    const auto flag = [](bool on, Account account) { return (on ? 1U : 0U) << account; };
+    const unsigned accounts =
+        flag(true, place) | flag(!in_service || machine.down(), unavailable) |
+        flag(machine.faulty && (in_service || machine.task != no_id), exposed) |
+        flag(entry.awaits, awaiting);
+    for (unsigned changed = accounts ^ entry.accounts; changed != 0; changed &= changed - 1) {
+      const int account = std::countr_zero(changed);
+      gauges_[account].add((accounts >> account & 1U) != 0 ? 1 : -1, now);
+    }
+    entry.accounts = static_cast<std::uint8_t>(accounts);
+  }
+
+  [[nodiscard]] double node_hours(Account account, Time end) const {
+    return gauges_[account].total_at(end) / hour;
+  }
+
+  void report(Summary& summary, Time end, bool knows_truth) const {
+    const Gauge& repairing = gauges_[in_repair];
+    summary[Figure::verdicts] = verdicts_;
+    summary[Figure::repairs] = repairs_;
+    summary[Figure::migrations] = migrations_;
+    summary[Figure::tickets] = tickets_;
+    summary[Figure::pages] = pages_;
+    summary[Figure::peak_out_of_service] =
+        static_cast<double>(std::max(repairing.peak, repairing.count));
+    summary[Figure::out_of_service_node_hours] = node_hours(in_repair, end);
+    summary[Figure::cordoned_node_hours] = node_hours(cordoned, end);
+    summary[Figure::unavailable_node_hours] = node_hours(unavailable, end);
+    summary[Figure::approval_wait_node_hours] = node_hours(awaiting, end);
+    if (!knows_truth) return;
+    summary[Figure::needless_repairs] = needless_;
+    summary[Figure::exposed_node_hours] = node_hours(exposed, end);
+  }
+
+ private:
+  /// A count of nodes, and its integral over time.
+  struct Gauge {
+    std::int64_t count = 0;
+    std::int64_t peak = 0;  ///< Of the counts that outlasted their instant.
+    Time since = 0;
+    double total = 0;
+
+    [[nodiscard]] double total_at(Time now) const {
+      return total + static_cast<double>(count) * static_cast<double>(now - since);
+    }
+
+    void add(int change, Time now) {
+      if (now > since) {
+        total = total_at(now);
+        peak = std::max(peak, count);
+        since = now;
+      }
+      count += change;
+    }
+  };
+
+  struct Node {
+    State state = State::healthy;
+    std::uint8_t accounts = 1U << healthy;
+    bool had_fault = false;  ///< Since it was last in service or tested.
+    bool awaits = false;
+    bool gone = false;
+  };
+
+  void transition(const Decision& decision) {
+    Node& entry = nodes_[decision.node];
+    entry.state = decision.to;
+    if (decision.from == State::healthy || decision.from == State::validating)
+      entry.had_fault = false;
+    refresh(decision.node, decision.at);
+    if (decision.from != State::draining || !out_of_service.contains(decision.to) ||
+        decision.outcome == Outcome::retried) {
+      return;
+    }
+    ++repairs_;
+    if (!entry.had_fault) ++needless_;
+  }
+
+  const std::vector<Machine>& machines_;
+  std::vector<Node> nodes_;
+  std::array<Gauge, 7> gauges_;
+  double verdicts_ = 0;
+  double repairs_ = 0;
+  double needless_ = 0;
+  double migrations_ = 0;
+  double tickets_ = 0;
+  double pages_ = 0;
+};
+
+}  // namespace fleet::detail

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+#include "fleet/run/closing.hpp"
+
+namespace fleet {
+namespace detail {
+
+/// Routes messages between the world, the control plane and the recorder, one round at a time.
+class Run {
+ public:
+  Run(const Scenario& scenario, const Policy& policy, const RunOptions& options)
+      : scenario_(scenario),
+        options_(options),
+        duration_(options.duration ? options.duration : scenario.duration),
+        world_(scenario, options.seed.value_or(scenario.seed), duration_.value_or(never)),
+        recorder_(world_.ground, policy, options.sinks),
+        plane_(scenario, policy, world_),
+        recorded_(options.source != nullptr ? options.source->next() : scenario.events) {
+    for (const auto& make : scenario.monitors)
+      monitors_.push_back(make(scenario, world_.ground.seed));
+    for (const Fault& fault : scenario.faults) last_input_ = std::max(last_input_, fault.at);
+    for (const Job& job : scenario.jobs) last_input_ = std::max(last_input_, job.at);
+    for (const ScriptedOrder& order : scenario.orders)
+      last_input_ = std::max(last_input_, order.at);
+  }
+
+  Result play() && {
+    carry_out(0);
+    world_.jobs.arrive();
+    bool cut_short = false;
+    for (std::uint64_t rounds = 1;; ++rounds) {
+      const Time foreground =
+          std::min(plane_.next_wake(), recorded_.empty() ? never : recorded_[0].at);
+      Time now = std::min(foreground, world_.ground.next());
+      for (const auto& monitor : monitors_) now = std::min(now, monitor->next_wake());
+      if (now == never || now > duration_.value_or(never)) break;
+      if (!duration_ && recorded_.empty()) {
+        if (foreground == never && !world_.ground.busy()) break;
+        cut_short = now > after(last_input(), scenario_.play_out);
+        if (cut_short) break;
+      }
+      round(now);
+      if (rounds % 4096 != 0) continue;
+      for (Sink* sink : options_.sinks) sink->progress(now);
+    }
+    const Time played = cut_short
+                            ? last_input() + scenario_.play_out
+                            : std::max({recorder_.last, world_.ground.last_active, last_input()});
+    Result result = close_run(world_, plane_, recorder_, duration_.value_or(played));
+    result.cut_short = cut_short;
+    return result;
+  }
+
+ private:
+  [[nodiscard]] Time last_input() const {
+    return std::max(last_input_, world_.recordings.last_recorded);
+  }
+
+  /// The world moves, then signals reach triage, then the controller has its pass.
+  void round(Time now) {
+    Ground& ground = world_.ground;
+    check_progress(now);
+    ground.begin_round(now);
+    plane_.catch_up(now);
+    take_recorded(now);
+    world_.advance();
+    Outbox& out = ground.out;
+    for (const auto& monitor : monitors_) {
+      if (monitor->next_wake() <= now) monitor->wake(now, world_, out.signals);
+    }
+    recorder_.record(out, now);
+
+    for (const Answer& answer : out.answers) plane_.answer(now, answer);
+    for (const Order& order : out.orders) plane_.obey(order);
+    out.answers.clear();
+    out.orders.clear();
+    if (out.controller_down >= 0) plane_.restart(now, std::exchange(out.controller_down, -1));
+    for (Signal& signal : out.signals) {
+      signal.at = now;
+      observe(signal);
+    }
+    out.signals.clear();
+
+    plane_.decide(now);
+    carry_out(now);
+  }
+
+  void take_recorded(Time now) {
+    while (!recorded_.empty() && recorded_[0].at <= now) {
+      if (recorded_[0].at < now) throw std::invalid_argument("recorded signals are out of order");
+      last_input_ = std::max(last_input_, now);
+      if (const Signal* signal = world_.recordings.admit(recorded_[0])) observe(*signal);
+      recorded_ = recorded_.subspan(1);
+      if (recorded_.empty() && options_.source != nullptr) recorded_ = options_.source->next();
+    }
+  }
+
+  void observe(const Signal& signal) {
+    recorder_.signal(signal);
+    plane_.observe(signal);
+  }
+
+  void carry_out(Time now) {
+    if (plane_.out.decisions.empty() && plane_.out.commands.empty()) return;
+    recorder_.record(plane_.out.decisions);
+    world_.execute(plane_.out.commands);
+    plane_.out.commands.clear();
+    recorder_.record(world_.ground.out, now);
+  }
+
+  void check_progress(Time now) {
+    if (now < world_.ground.now) throw std::invalid_argument("recorded signals are out of order");
+    if (now > world_.ground.now) rounds_now_ = 0;
+    if (++rounds_now_ > 10'000 + 100 * std::uint64_t{scenario_.fleet.size()}) {
+      throw std::runtime_error(
+          "the run loops without time passing: give the actions, tests and tickets of the loop a "
+          "duration above zero");
+    }
+  }
+
+  const Scenario& scenario_;
+  const RunOptions& options_;
+  const std::optional<Duration> duration_;
+  World world_;
+  Recorder recorder_;
+  ControlPlane plane_;
+  std::span<const Signal> recorded_;
+  std::vector<std::unique_ptr<Monitor>> monitors_;
+  Time last_input_ = 0;
+  std::uint64_t rounds_now_ = 0;
+};
+
+}  // namespace detail
+
+/// Plays the scenario under the policy. Throws `std::invalid_argument` if the policy names an
+/// action or a test that the world lacks, and `std::runtime_error` on a loop in which no time
+/// passes.
+inline Result run(const Scenario& scenario, const Policy& policy, const RunOptions& options = {}) {
+  return detail::Run(scenario, policy, options).play();
+}
+
+}  // namespace fleet

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "fleet/world/task.hpp"
+
+namespace fleet::detail {
+
+inline Decision& log_task(Ground& ground, Event event, Outcome outcome, const Task& task,
+                          NodeId node, Duration work, std::uint64_t epoch) {
+  Decision& decision = ground.log(event, outcome, node);
+  decision.about = About::job;
+  decision.subject = task.job->id;
+  decision.count = work / std::max<Duration>(task.job->step, 1);
+  decision.limit = static_cast<std::int64_t>(epoch);
+  return decision;
+}
+
+/// Carries checkpoints to each task's store, from the task itself and from its orphans.
+class Checkpoints {
+ public:
+  explicit Checkpoints(Ground& ground) : ground_(ground) {}
+
+  /// Writes the newest checkpoint that the arithmetic says is complete. False if it was refused.
+  bool flush(Task& task) {
+    const Duration saved = task.base + task.tally(ground_.now).saved;
+    return saved <= task.written || write(task, saved);
+  }
+
+  /// Goes back to the last unspoiled checkpoint, and returns the work that was spoiled.
+  Duration roll_back(Task& task, Duration reached) {
+    if (!task.clean) return 0;
+    const Duration clean = *std::exchange(task.clean, std::nullopt);
+    if (task.written > clean) write(task, clean);
+    task.books.spoiled += reached - clean;
+    return reached - clean;
+  }
+
+  /// Gives the task a new epoch, and returns the work that it resumes from.
+  Duration resume(Task& task) {
+    task.claim = task.store.assign(task.claim.epoch + 1);
+    const Duration work = task.claim.seen.step;
+    if (work < task.written) {
+      task.books.overwritten += task.written - work;
+      if (task.store.fences()) {
+        ground_.out.violations.emplace_back("a checkpoint went backwards under a fencing store",
+                                            task.nodes[0]);
+      }
+    }
+    task.contested = false;
+    return task.written = work;
+  }
+
+  void abandon(Task& task) {
+    if (!task.orphan) return;
+    task.orphan->claim = task.claim;
+    orphans_.push_back(*std::exchange(task.orphan, std::nullopt));
+  }
+
+  /// The node is back in touch: with its orphans if it `survived`, and otherwise without.
+  void reconnect(NodeId node, bool survived) {
+    for (Id id = 0; id < orphans_.size(); ++id) {
+      if (orphans_[id].node != node || orphans_[id].ready == never) continue;
+      const Time ready = std::exchange(orphans_[id].ready, never);
+      if (survived) ground_.schedule(ready, {Cue::orphan_write, false, id});
+    }
+  }
+
+  /// Returns the task that the orphan was a copy of.
+  Id write_orphan(Id id, std::vector<Task>& tasks) {
+    Orphan& orphan = orphans_[id];
+    Task& task = tasks[orphan.task];
+    if (task.running()) flush(task);
+    const bool accepted = task.store.write(orphan.claim, orphan.work);
+    ++(accepted ? stale_writes : refused_writes);
+    task.contested = task.contested || accepted;
+    log_task(ground_, Event::checkpoint, accepted ? Outcome::stale : Outcome::refused, task,
+             orphan.node, orphan.work, orphan.claim.epoch)
+        .reason = accepted ? "a replaced copy has written" : "a replaced copy was stopped";
+    return orphan.task;
+  }
+
+  std::uint64_t stale_writes = 0;
+  std::uint64_t refused_writes = 0;
+
+ private:
+  bool write(Task& task, Duration work) {
+    const bool accepted = task.store.write(task.claim, work);
+    if (accepted) {
+      task.written = work;
+      task.contested = false;
+    } else {
+      ++refused_writes;
+    }
+    if (!accepted || task.job->checkpoint.log) {
+      log_task(ground_, Event::checkpoint, accepted ? Outcome::saved : Outcome::refused, task,
+               task.nodes[0], work, task.claim.epoch);
+    }
+    return accepted;
+  }
+
+  Ground& ground_;
+  std::vector<Orphan> orphans_;
+};
+
+}  // namespace fleet::detail

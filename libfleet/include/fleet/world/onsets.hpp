@@ -1,0 +1,137 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <string_view>
+#include <vector>
+
+#include "fleet/world/faults.hpp"
+
+namespace fleet::detail {
+
+/// When faults begin. It reads nothing of the fleet's state, so every policy meets the same ones.
+class Onsets {
+ public:
+  Onsets(Ground& ground, Faults& faults) : ground_(ground), faults_(faults) {
+    const Scenario& scenario = ground.scenario;
+    for (Id index = 0; index < scenario.faults.size(); ++index) {
+      ground.schedule(scenario.faults[index].at, {Cue::scripted_onset, false, index});
+    }
+    for (Id index = 0; index < scenario.random_faults.size(); ++index) add_streams(index);
+    ground.schedule(upcoming_.next(), {Cue::random_onset, true});
+  }
+
+  void wake(const Timer& timer) {
+    if (timer.cue == Cue::spread_onset) return begin(timer.extra, timer.subject, timer.token);
+    if (timer.cue == Cue::scripted_onset) {
+      const Fault& fault = ground_.scenario.faults[timer.subject];
+      return strike(fault.type, fault.nodes, fault.spread, fault.gpu);
+    }
+    while (upcoming_.next() <= ground_.now) {
+      const Stream stream = upcoming_.pop();
+      const RandomFault& random = *stream.random;
+      if (random.per == "node") {
+        begin(random.type, stream.target, no_id);
+      } else {
+        strike(random.type, groups_[stream.target], random.spread, no_id);
+      }
+      queue(stream, ground_.now);
+    }
+    ground_.schedule(upcoming_.next(), {Cue::random_onset, true});
+  }
+
+ private:
+  /// The renewal process of one node, or of one group of them.
+  struct Stream {
+    const RandomFault* random = nullptr;
+    Draw draw;
+    double scale = 0;  ///< Microseconds.
+    Id target = no_id;
+    std::uint32_t occurrence = 0;
+
+    double gap() {
+      const double unit = draw.of(occurrence++).exponential();
+      return scale * (random->shape == 1 ? unit : portable_pow(unit, 1 / random->shape));
+    }
+  };
+
+  void add_streams(Id index) {
+    const Scenario& scenario = ground_.scenario;
+    const RandomFault& random = scenario.random_faults[index];
+    if (random.per_1000_node_days <= 0) return;
+    const auto type_name = [&](const RandomFault& each) -> std::string_view {
+      return scenario.fault_types[each.type].name;
+    };
+    const auto namesakes = std::count_if(
+        scenario.random_faults.data(), &random,
+        [&](const RandomFault& earlier) { return type_name(earlier) == type_name(random); });
+    const Draw draw = Draw(ground_.seed, "onset").of(type_name(random)).of(namesakes);
+
+    std::vector<NodeId> nodes = random.nodes;
+    if (nodes.empty()) {
+      nodes.resize(scenario.fleet.size());
+      std::iota(nodes.begin(), nodes.end(), 0);
+    }
+    if (random.per == "node") {
+      for (const NodeId node : nodes) add_stream(random, draw, scenario.names.nodes[node], node);
+      return;
+    }
+    const Scopes scopes(scenario.fleet, random.per);
+    const auto first = static_cast<Id>(groups_.size());
+    groups_.resize(first + scopes.names.size());
+    for (const NodeId node : nodes) groups_[first + scopes.of_node[node]].push_back(node);
+    for (Id scope = 0; scope < scopes.names.size(); ++scope) {
+      add_stream(random, draw, scopes.names[scope], first + scope);
+    }
+  }
+
+  void add_stream(const RandomFault& random, const Draw& draw, std::string_view name, Id target) {
+    const bool offends =
+        random.offenders > 0 && Draw(ground_.seed, "offender").of(name).chance(random.offenders);
+    const double rate = random.per_1000_node_days * (offends ? random.offender_factor : 1) /
+                        (1 + random.offenders * (random.offender_factor - 1));
+    const double mean = 1000 * static_cast<double>(day) / rate;
+    Stream stream{&random, draw.of(name), mean, target};
+    if (random.shape == 1) return queue(stream, random.from);
+    // A fleet is not new when a run starts: begin long before, or early failures skew the rate.
+    stream.scale = mean / portable_gamma(1 + 1 / random.shape);
+    double wait = -(20 + stream.draw.of("age").uniform()) * mean;
+    while (wait < 0) wait += stream.gap();
+    queue_after(stream, random.from, wait);
+  }
+
+  void queue(Stream stream, Time from) {
+    const double wait = stream.gap();
+    queue_after(stream, from, wait);
+  }
+
+  void queue_after(const Stream& stream, Time from, double wait) {
+    if (wait > static_cast<double>(longest_duration)) return;
+    const Time at = from + 1 + static_cast<Duration>(wait);
+    if (at <= std::min(stream.random->until, ground_.horizon)) upcoming_.push(at, 0, stream);
+  }
+
+  void strike(Id type, const std::vector<NodeId>& nodes, Duration spread, NameId gpu) {
+    const auto steps = std::max<Duration>(static_cast<Duration>(nodes.size()) - 1, 1);
+    for (Duration index = 0; index < static_cast<Duration>(nodes.size()); ++index) {
+      const Duration delay = spread / steps * index + spread % steps * index / steps;
+      if (delay == 0) {
+        begin(type, nodes[index], gpu);
+      } else {
+        ground_.schedule(ground_.now + delay, {Cue::spread_onset, false, nodes[index], gpu, type});
+      }
+    }
+  }
+
+  void begin(Id type, NodeId node, NameId gpu) {
+    faults_.begin(faults_.of_type(ground_.scenario.fault_types[type], node, gpu));
+  }
+
+  Ground& ground_;
+  Faults& faults_;
+  EventQueue<Stream> upcoming_;
+  std::vector<std::vector<NodeId>> groups_;
+};
+
+}  // namespace fleet::detail

@@ -1,0 +1,194 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "fleet/model/matcher.hpp"
+#include "fleet/world/faults.hpp"
+
+namespace fleet::detail {
+
+/// Turns recorded signals into the world's faults as they stream past. The records were made under
+/// another policy, so what they show after the simulated repair has cured a fault is set aside.
+class Recordings {
+ public:
+  Recordings(Ground& ground, Faults& faults)
+      : uses(ground.scenario.inference.assumptions.size()),
+        ground_(ground),
+        faults_(faults),
+        inference_(ground.scenario.inference) {}
+
+  /// The signal as triage should see it, or null. It is valid until the next call.
+  const Signal* admit(const Signal& signal) {
+    const bool outage = signal.outage || signal.kind == SignalKind::outage;
+    if (!inference_.on && !outage && signal.until == never && !signal.clears) return &signal;
+    if (signal.clears) return admit_clear(signal) ? &signal : nullptr;
+    const Id assumption = inference_.on || outage ? assumption_for(signal) : no_id;
+    if (signal.until != never) last_recorded = std::max(last_recorded, signal.until);
+    shown_ = signal;
+    shown_.until = never;
+    if (outage || (assumption != no_id && type_of(assumption).origin <= Origin::planned)) {
+      shown_ = faults_.symptoms.charged(shown_);
+      saw_fault = true;
+      if (attach(signal, assumption, outage)) return &shown_;
+      ++ground_.counts.set_aside;
+      return nullptr;
+    }
+    if (signal.until != never) {
+      Signal clear = shown_;
+      clear.clears = true;
+      ground_.deliver_at(signal.until, clear);
+    }
+    return &shown_;
+  }
+
+  std::vector<std::uint64_t> uses;
+  Time last_recorded = 0;  ///< The latest `until`.
+  bool saw_fault = false;
+
+ private:
+  /// The recorded signals of one fault.
+  struct Episode {
+    FaultHandle fault;
+    const FaultType* type = nullptr;
+    Time until = 0;
+    std::uint32_t cure = 0;
+    bool outage = false;
+  };
+
+  static const FaultType& plain_outage() {
+    static const FaultType type{std::string(name_of(SignalKind::outage))};
+    return type;
+  }
+
+  [[nodiscard]] const FaultType& type_of(Id assumption) const {
+    if (assumption == no_id) return plain_outage();
+    return ground_.scenario.fault_types[inference_.assumptions[assumption].type];
+  }
+
+  Id assumption_for(const Signal& signal) {
+    const Scenario& scenario = ground_.scenario;
+    if (episodes_.empty()) {
+      episodes_.resize(scenario.fleet.size());
+      for (const Assumption& each : inference_.assumptions) {
+        matchers_.emplace_back(each.match, no_classes_, scenario.fleet, scenario.names);
+      }
+    }
+    const Duration length = signal.until == never ? -1 : signal.until - signal.at;
+    for (Id index = 0; index < matchers_.size(); ++index) {
+      const Duration least = inference_.assumptions[index].longer_than;
+      if ((least < 0 || length > least) && matchers_[index](signal, idle_)) return index;
+    }
+    return no_id;
+  }
+
+  /// The episode that the signal continues, if any.
+  Episode* episode_of(const Signal& signal, const FaultType& type, bool outage) {
+    std::vector<Episode>& episodes = episodes_[signal.node];
+    std::erase_if(episodes, [&](const Episode& each) { return each.until < signal.at; });
+    for (Episode& each : episodes) {
+      const bool both_fatal = each.type->effect == Effect::kills && type.effect == Effect::kills &&
+                              type.origin == each.type->origin;
+      if (each.outage ? !outage : each.type == &type || both_fatal) return &each;
+    }
+    return nullptr;
+  }
+
+  /// Gives the signal to its fault, old or new. False if that fault has been cured.
+  bool attach(const Signal& signal, Id assumption, bool outage) {
+    const FaultType& type = type_of(assumption);
+    ActiveFault fault = describe(signal, type, outage);
+    Episode* episode = inference_.on ? episode_of(signal, type, outage) : nullptr;
+    if (episode == nullptr) {
+      if (assumption != no_id && inference_.on) ++uses[assumption];
+      episode = &episodes_[signal.node].emplace_back(Episode{{}, &type, 0, fault.cure});
+      episode->fault = faults_.begin(std::move(fault));
+    } else if (ActiveFault* known = faults_.find(episode->fault)) {
+      if (outage) deepen(*known, fault);
+    } else if (outage && fault.cure > episode->cure) {
+      // The real fleet needed more than the first signals suggested, so the cure did not hold.
+      episode->fault = faults_.begin(std::move(fault), Outcome::returned);
+    }
+    if (outage) {
+      episode->outage = true;
+      episode->until = signal.until == never ? signal.at + inference_.gap : signal.until - 1;
+    } else if (!episode->outage) {
+      const Time last = signal.until == never ? signal.at : signal.until;
+      episode->until = std::max(episode->until, last + inference_.gap);
+    }
+    const bool active = faults_.find(episode->fault) != nullptr;
+    if (active) faults_.symptoms.note(episode->fault.slot, signal);
+    if (!inference_.on) episodes_[signal.node].clear();
+    return active && (outage || !ground_.machines[signal.node].acting);
+  }
+
+  [[nodiscard]] ActiveFault describe(const Signal& signal, const FaultType& type,
+                                     bool outage) const {
+    ActiveFault fault = faults_.of_type(type, signal.node, no_id);
+    fault.recorded = true;
+    fault.outage = outage;
+    if (outage) fault.effect = Effect::kills;
+    if (!inference_.on && signal.until != never) fault.cure = needs_time;
+    if (fault.cure == needs_time && signal.until != never) {
+      fault.ends = signal.until;
+    } else if (fault.cure == needs_time && fault.ends == never) {
+      fault.cure = needs_person;
+    }
+    if (outage && signal.until != never && fault.cure != needs_time) {
+      fault.person_takes = repair_time(signal.until - signal.at);
+    }
+    return fault;
+  }
+
+  [[nodiscard]] Duration repair_time(Duration recorded) const {
+    const double scaled = static_cast<double>(recorded) * inference_.repair_scale;
+    return inference_.repair_time.value_or(
+        inference_.repair_scale == 1
+            ? recorded
+            : static_cast<Duration>(std::min(scaled, static_cast<double>(longest_duration))));
+  }
+
+  /// The real fleet took the node out for a fault that so far had only signalled.
+  void deepen(ActiveFault& known, const ActiveFault& outage) {
+    known.outage = known.bars = true;
+    known.effect = Effect::kills;
+    known.since = ground_.now;
+    known.cure = std::max(known.cure, std::min(outage.cure, needs_person));
+    known.person_takes = outage.ends == never ? outage.person_takes : outage.ends - ground_.now;
+    faults_.reconsider.push_back(known.node);
+    faults_.refresh(known.node);
+  }
+
+  /// A recorded recovery tells when the real fleet had mended a fault; it cures none here.
+  bool admit_clear(const Signal& signal) {
+    for (const Id slot : ground_.machines[signal.node].faults) {
+      ActiveFault& fault = faults_.all[slot];
+      const bool its_own = Symptoms::holds(fault, signal) ||
+                           (fault.last_signal && same_alert(*fault.last_signal, signal));
+      if (!fault.recorded || !its_own) continue;
+      if (!inference_.on || fault.type->cured_by == cured_by_time) {
+        ground_.schedule(ground_.now, {Cue::fault_end, false, slot, fault.generation});
+        return !Symptoms::holds(fault, signal);
+      }
+      if (fault.outage) {
+        fault.person_takes = repair_time(ground_.now - fault.since);
+        faults_.reconsider.push_back(fault.node);
+      }
+      ++ground_.counts.set_aside;
+      return false;
+    }
+    return true;
+  }
+
+  Ground& ground_;
+  Faults& faults_;
+  const Inference& inference_;
+  const XidTable no_classes_;
+  const FleetView idle_;
+  std::vector<Matcher> matchers_;
+  std::vector<std::vector<Episode>> episodes_;
+  Signal shown_;
+};
+
+}  // namespace fleet::detail
