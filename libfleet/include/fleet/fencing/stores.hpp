@@ -91,7 +91,8 @@ class ConditionalStore : private UnfencedStore {
 /// One of the four, chosen at run time.
 class AnyStore {
  public:
-  explicit AnyStore(StoreKind kind = StoreKind::unfenced) {
+  AnyStore() = default;
+  explicit AnyStore(StoreKind kind) {
     if (kind == StoreKind::epoch_checked) store_ = EpochCheckedStore{};
     if (kind == StoreKind::fenced_at_assignment) store_ = FencedAtAssignmentStore{};
     if (kind == StoreKind::conditional) store_ = ConditionalStore{};

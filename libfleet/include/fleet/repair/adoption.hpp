@@ -12,7 +12,7 @@ inline void adopt(Office& office, const InitialNode& initial) {
   NodeFile& file = office.files[node];
   Case& work = file.work;
   office.begin_probation(node, initial.probation);
-  office.agenda.visit_next_pass(node);
+  office.rota.visit_next_pass(node);
   if (initial.state == State::healthy) return;
   work.goal = initial.state == State::cordoned && initial.until ? Goal::cordon : Goal::repair;
   work.begun = initial.state > State::draining;

@@ -40,7 +40,7 @@ class Controller {
     detail::NodeFile& file = office_.files.at(answer.node);
     if (answer.token != file.token) return;
     file.work.reply = answer.reply;
-    office_.agenda.visit_next_pass(answer.node);
+    office_.rota.visit_next_pass(answer.node);
   }
 
   /// Takes effect at once; any transition that follows waits for the next pass.
@@ -54,9 +54,8 @@ class Controller {
 
   /// `never` when there is nothing to do until the next input.
   [[nodiscard]] Time next_wake() const {
-    const bool busy = !inbox_.empty() || office_.agenda.has_visits();
-    const Time due =
-        busy ? now_ : std::min(office_.agenda.next_alarm(), office_.guards.next_page());
+    const bool busy = !inbox_.empty() || office_.rota.has_visits();
+    const Time due = busy ? now_ : std::min(office_.rota.next_alarm(), office_.guards.next_page());
     const Duration period = office_.policy.reconcile_every;
     return period == 0 ? due : round_up(std::max({due, now_, last_pass_ + 1}), period);
   }
@@ -67,9 +66,9 @@ class Controller {
     last_pass_ = now;
     for (const detail::SharedVerdict& verdict : inbox_) detail::take(office_, verdict);
     inbox_.clear();
-    detail::Agenda& agenda = office_.agenda;
-    agenda.begin_pass(now, [this](NodeId node) { return office_.turn_of(node); });
-    for (NodeId node = agenda.next_visit(); node != no_id; node = agenda.next_visit()) {
+    detail::Rota& rota = office_.rota;
+    rota.begin_pass(now, [this](NodeId node) { return office_.turn_of(node); });
+    for (NodeId node = rota.next_visit(); node != no_id; node = rota.next_visit()) {
       detail::visit(office_, node);
     }
     office_.guards.send_due_pages();

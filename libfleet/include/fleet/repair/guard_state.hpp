@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "fleet/repair/agenda.hpp"
 #include "fleet/repair/case.hpp"
+#include "fleet/repair/rota.hpp"
 
 namespace fleet::detail {
 

@@ -15,8 +15,8 @@ namespace fleet::detail {
 /// it and costs nothing more; room calls one node, whose visit calls the next.
 class Guards {
  public:
-  Guards(const Policy& policy, const Fleet& fleet, Agenda& agenda, Journal& journal)
-      : agenda_(agenda), journal_(journal), holds_(fleet.size()) {
+  Guards(const Policy& policy, const Fleet& fleet, Rota& rota, Journal& journal)
+      : rota_(rota), journal_(journal), holds_(fleet.size()) {
     guards_.reserve(policy.guards.size());
     for (const Guard& guard : policy.guards) guards_.emplace_back(guard, policy, fleet);
   }
@@ -157,9 +157,9 @@ class Guards {
 
   void call_next(const GuardState& guard, GuardScope& scope) {
     if (scope.queue.empty() || !guard.has_room(scope)) return;
-    auto next = scope.queue.upper_bound(agenda_.cursor());
+    auto next = scope.queue.upper_bound(rota_.cursor());
     if (next == scope.queue.end()) next = scope.queue.begin();
-    agenda_.visit(*next);
+    rota_.visit(*next);
     scope.queue.erase(next);
   }
 
@@ -176,7 +176,7 @@ class Guards {
     return decision;
   }
 
-  Agenda& agenda_;
+  Rota& rota_;
   Journal& journal_;
   std::vector<GuardState> guards_;
   std::vector<Hold> holds_;

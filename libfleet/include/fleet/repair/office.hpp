@@ -21,8 +21,8 @@ struct Office {
         journal(policy),
         history(policy),
         planner(policy, names, history),
-        agenda(fleet.size()),
-        guards(policy, fleet, agenda, journal),
+        rota(fleet.size()),
+        guards(policy, fleet, rota, journal),
         marks(policy, journal),
         approvals(policy, fleet, names, view, journal) {}
   Office(const Office&) = delete;
@@ -58,7 +58,7 @@ struct Office {
     approvals.seek(node, file);
     guards.recount(node, file);
     if (file.state == State::cordoned && file.work.goal == Goal::cordon) open_ticket(node, verdict);
-    agenda.visit_next_pass(node);
+    rota.visit_next_pass(node);
   }
 
   /// Ends the case of a node that is Healthy, or about to have another.
@@ -79,7 +79,7 @@ struct Office {
     if (file.state == State::healthy) return close_case(node);
     file.work.released = true;
     file.work.forced = !by.empty();
-    agenda.visit_next_pass(node);
+    rota.visit_next_pass(node);
   }
 
   /// A node has one ticket at a time. Returns whether this opened it.
@@ -111,7 +111,7 @@ struct Office {
     return then == Then::cordon ? Goal::cordon : Goal::none;
   }
 
-  void fields(auto& archive) { archive(files, history, agenda, guards, last_serial, requests); }
+  void fields(auto& archive) { archive(files, history, rota, guards, last_serial, requests); }
 
   const Policy& policy;
   const FleetView& view;
@@ -119,7 +119,7 @@ struct Office {
   Journal journal;
   History history;
   Planner planner;
-  Agenda agenda;
+  Rota rota;
   Guards guards;
   Marks marks;
   Approvals approvals;

@@ -104,7 +104,7 @@ inline void obey(Office& office, const Order& order) {
   if (order.deed == Deed::reset_breaker) return reset_guards(office, order);
 
   NodeFile& file = office.files[order.node];
-  office.agenda.visit_next_pass(order.node);
+  office.rota.visit_next_pass(order.node);
   switch (order.deed) {
     case Deed::approve:
       office.approvals.settle(order.node, file, Outcome::approved, order.by);

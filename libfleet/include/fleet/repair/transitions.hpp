@@ -58,7 +58,7 @@ inline void enter_healthy(Office& office, NodeId node) {
 inline void enter_cordoned(Office& office, NodeId node, State from) {
   NodeFile& file = office.files[node];
   Case& work = file.work;
-  office.agenda.visit_next_pass(node);
+  office.rota.visit_next_pass(node);
   if (from == State::healthy) {
     office.journal.send(CommandKind::cordon, node);
     if (work.goal == Goal::cordon) office.open_ticket(node, work.verdict);

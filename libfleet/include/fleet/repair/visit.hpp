@@ -90,7 +90,7 @@ inline void visit(Office& office, NodeId node) {
   const Time report = held && !work.reported_blocked
                           ? after(work.opened, office.policy.report_blocked_after)
                           : never;
-  office.agenda.set_alarm(node, std::min({work.deadline, file.probation_until, report}));
+  office.rota.set_alarm(node, std::min({work.deadline, file.probation_until, report}));
 }
 
 }  // namespace fleet::detail

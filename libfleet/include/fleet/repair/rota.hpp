@@ -24,9 +24,9 @@ struct Turn {
 
 /// Makes the controller behave as if each pass visited every node in turn, while visiting only
 /// those that have a reason to move.
-class Agenda {
+class Rota {
  public:
-  explicit Agenda(Id nodes) : entries_(nodes) {}
+  explicit Rota(Id nodes) : entries_(nodes) {}
 
   /// Visits the node in this pass if its turn is still to come, and otherwise in the next.
   void visit(const Turn& turn) {
