@@ -7,3 +7,4 @@ target_compile_features(fleet_core INTERFACE cxx_std_20)
 target_compile_options(fleet_core INTERFACE -ffp-contract=off)
 
 add_subdirectory(io)
+add_subdirectory(study)

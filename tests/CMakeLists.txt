@@ -11,7 +11,7 @@ target_compile_definitions(unit_tests PRIVATE FLEETSIM_SOURCE_DIR="${PROJECT_SOU
                            DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # The work is done in the libraries, so optimising the tests would only slow the build.
 target_compile_options(unit_tests PRIVATE -O0)
-target_link_libraries(unit_tests PRIVATE fleet::io doctest::doctest Eigen3::Eigen fmt::fmt)
+target_link_libraries(unit_tests PRIVATE fleet::study doctest::doctest Eigen3::Eigen fmt::fmt)
 
 add_custom_target(tests DEPENDS unit_tests fleetsim)
 add_test(NAME unit COMMAND unit_tests)

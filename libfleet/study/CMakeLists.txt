@@ -1,0 +1,9 @@
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(fleet_study STATIC)
+add_library(fleet::study ALIAS fleet_study)
+fleet_sources(fleet_study src)
+target_include_directories(fleet_study PUBLIC
+                           $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(fleet_study PUBLIC fleet::io PRIVATE fmt::fmt Threads::Threads)
