@@ -35,7 +35,7 @@ class Journal {
   }
 
   Command& send(CommandKind kind, NodeId node, std::uint32_t token = 0,
-                std::string_view name = {}) {
+                std::string_view name = {}) const {
     return out->commands.emplace_back(Command{kind, node, token, name});
   }
 

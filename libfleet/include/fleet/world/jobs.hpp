@@ -165,7 +165,7 @@ class Jobs {
   }
 
   /// Goes on from `work` without a restart.
-  void carry_on(Task& task, Duration work) {
+  void carry_on(Task& task, Duration work) const {
     task.books.writing += task.tally(ground_.now).writing;
     task.attempt(ground_.now, work, 0);
   }
