@@ -49,6 +49,7 @@ def read(fleetsim, text, *options):
         "[ 3600.000000] gpu-1 kernel: ",
         "gpu-1: [Tue Mar  4 10:00:00 2025] ",
         "gpu-1: Mar  4 10:00:00 kernel: ",
+        "\x1b[32m[ 3600.000000] \x1b[0m",
         "/var/log/kern.log:Mar  4 10:00:00 gpu-1 kernel: ",
         "__CURSOR=s=1\n__REALTIME_TIMESTAMP=1741082400000000\n_TRANSPORT=kernel\nMESSAGE=",
         "Tue 2025-03-04 10:00:00.000000 UTC [s=1;i=2]\n    _TRANSPORT=kernel\n    MESSAGE=",

@@ -20,6 +20,8 @@ std::string why_unknown(const Preview& preview) {
     return "it is compressed with xz; pipe it from xzcat";
   if (preview.text.find('\0') != nowhere)
     return "it is not text in UTF-8, or UTF-16 with a byte-order mark";
+  if (preview.json) return "it is JSON, but of no known source";
+  if (has_text(preview.text.substr(0, 4096), "\n{")) return "text stands before its JSON";
   if (preview.table.header.empty()) {
     return "it is in no known format (if it is a table without a header row, name its columns "
            "with --columns)";

@@ -91,6 +91,10 @@ void Collector::link(Uplink uplink) {
   }
 }
 
+void Collector::assume_seconds(const Reading& reading) {
+  assume(reading.input.name() + " has plain numbers for times; they are seconds from the start");
+}
+
 void Collector::assume(const std::string& assumption) {
   auto& all = records.assumptions;
   if (std::find(all.begin(), all.end(), assumption) == all.end()) all.push_back(assumption);

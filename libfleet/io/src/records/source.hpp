@@ -50,6 +50,9 @@ class Collector {
   /// States it once, however often it is called.
   void assume(const std::string& assumption);
 
+  /// For a table that is not ours, where a number could also be a spreadsheet's date.
+  void assume_seconds(const Reading& reading);
+
   void begin_file(const Reading& reading) { file_ = word(reading.input.name()); }
   [[nodiscard]] bool has_times() const { return !first_timed_.file.empty(); }
 

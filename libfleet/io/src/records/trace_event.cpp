@@ -1,8 +1,9 @@
+#include "trace_event.hpp"
+
 #include <fmt/core.h>
 
 #include "fleet/io/detail/calendar.hpp"
 #include "fleet/io/detail/scalars.hpp"
-#include "trace_line.hpp"
 
 namespace fleet::io {
 namespace detail {

@@ -5,7 +5,7 @@
 
 #include <future>
 
-#include "trace_line.hpp"
+#include "trace_lines.hpp"
 
 namespace fleet::io {
 namespace detail {
@@ -36,11 +36,11 @@ class ReadAheadStream final : public TraceStream {
   [[nodiscard]] bool is_trace() const { return is_trace_lines(Preview(reading_)); }
 
   void read_ahead() {
-    constexpr std::size_t batch_size = 32768;
+    constexpr std::size_t batch_size = 16384;
     collector_.records.signals.clear();
     // Where no thread can be started, the batch is read when it is asked for.
     ahead_ = std::async(std::launch::async | std::launch::deferred,
-                        [this] { return read_trace_lines(reading_, collector_, batch_size); });
+                        [this] { return lines_.read(batch_size); });
   }
 
   std::span<Signal> next() override {
@@ -92,6 +92,7 @@ class ReadAheadStream final : public TraceStream {
   alignas(128) ImportOptions options_;
   Reading reading_;
   Collector collector_;
+  TraceLines lines_{reading_, collector_};
   std::future<bool> ahead_;  ///< Last, so that it is waited for before the rest is destroyed.
 };
 

@@ -172,7 +172,7 @@ bool read_forms(std::string_view rest, LogLine& line) {
 
 }  // namespace
 
-LogLine split_log_line(std::string_view line) {
+[[gnu::flatten]] LogLine split_log_line(std::string_view line) {
   LogLine parts;
   if (!read_forms(line, parts)) {
     // pdsh and clush put "host: " before each line, and grep puts "file:".

@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t opening_size = std::size_t{1} << 20U;
 constexpr std::size_t read_size = std::size_t{64} << 10U;
 
+constexpr std::size_t padding_size = 16;
+
 template <class Work>
 auto naming_file(const std::string& name, Work work) {
   try {
@@ -50,7 +52,7 @@ bool Input::read_more() {
   if (!bytes_) return false;
   if (start_ > 0) std::memmove(buffer_.data(), buffer_.data() + start_, end_ - start_);
   end_ -= std::exchange(start_, 0);
-  if (buffer_.size() <= end_ + read_size) buffer_.resize(end_ + read_size + 1);
+  buffer_.resize(std::max(buffer_.size(), end_ + read_size + padding_size));
   char* const fresh = buffer_.data() + end_;
   const std::size_t got = naming_file(name_, [&] { return bytes_->read(fresh, read_size); });
   if (bare_returns_) std::replace(fresh, fresh + got, '\r', '\n');

@@ -46,7 +46,8 @@ SeriesLabels labels_in_heading(std::string_view heading, bool host_known) {
 /// A long table has a row per sample. A wide one has a column per metric, or per whole series.
 class SeriesTable {
  public:
-  SeriesTable(Reading& reading, const SeriesQuery& query, const SampleSink& sink)
+  SeriesTable(Reading& reading, const SeriesQuery& query, const SampleSink& sink,
+              const std::vector<Holds>& survey)
       : reading_(reading), query_(query), sink_(sink), table_(reading) {
     const std::string times = std::string(time_columns) + " step iteration";
     // Only a single run of nvidia-smi, with its columns named by hand, may have no time.
@@ -62,7 +63,7 @@ class SeriesTable {
       throw Error({reading.input.name()},
                   "it names no host; give one with --node, or its column with --map node=COLUMN");
     }
-    if (metric_ == no_column) choose_columns();
+    if (metric_ == no_column) choose_columns(survey);
   }
 
   void read() {
@@ -81,22 +82,24 @@ class SeriesTable {
     Column column = no_column;
     SeriesLabels labels;
     Sample sample;
-    enum class Holds : std::uint8_t { unknown, numbers, text } holds = Holds::unknown;
+    Holds holds = Holds::nothing;
   };
 
   [[nodiscard]] const TableLayout& layout() const { return table_.layout(); }
   [[nodiscard]] bool rows_name_series() const { return node_ != no_column || gpu_ != no_column; }
 
-  void choose_columns() {
+  void choose_columns(const std::vector<Holds>& survey) {
     measured_.reserve(table_.header().size());  // Samples point into the labels.
     for (Column column = 0; column < table_.header().size(); ++column) {
       const std::string_view heading = table_.header()[column];
+      const Holds holds = column < survey.size() ? survey[column] : Holds::nothing;
       if (column == at_ || column == node_ || column == gpu_ || heading.empty() ||
+          holds == Holds::text ||
           std::find(labels_.begin(), labels_.end(), column) != labels_.end() ||
           has_text(identity_columns, ' ' + plain_key(heading) + ' ')) {
         continue;
       }
-      Measured& measured = measured_.emplace_back(Measured{column});
+      Measured& measured = measured_.emplace_back(Measured{.column = column, .holds = holds});
       if (rows_name_series()) {
         measured.sample.metric =
             column == value_ ? reading_.options.series : heading.substr(0, heading.find(" ["));
@@ -152,11 +155,10 @@ class SeriesTable {
     read_identity();
     Outcome outcome = "without a value";
     for (Measured& measured : measured_) {
-      if (measured.holds == Measured::Holds::unknown && !is_missing(table_[measured.column])) {
-        const bool numbers = table_.holds_number(measured.column) || !rows_name_series();
-        measured.holds = numbers ? Measured::Holds::numbers : Measured::Holds::text;
+      if (measured.holds == Holds::nothing && !is_missing(table_[measured.column])) {
+        measured.holds = table_.holds_number(measured.column) ? Holds::numbers : Holds::text;
       }
-      if (measured.holds != Measured::Holds::numbers) continue;
+      if (measured.holds != Holds::numbers) continue;
       const auto value = table_.number(measured.column);
       if (!value) continue;
       Sample& sample = rows_name_series() ? sample_ : measured.sample;
@@ -193,7 +195,11 @@ void read_series(Reading& reading, const SeriesQuery& query, const SampleSink& s
   if (opens_as_json(reading.input.unread())) {
     read_prometheus(reading, query, sink);
   } else {
-    SeriesTable(reading, query, sink).read();
+    std::vector<Holds> survey;
+    const std::string_view opening = reading.input.unread();
+    if (!TableLayout::of(opening, reading.options).header.empty())
+      survey = survey_columns(opening, reading.options);
+    SeriesTable(reading, query, sink, survey).read();
   }
 }
 

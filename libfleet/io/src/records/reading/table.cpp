@@ -166,4 +166,23 @@ std::optional<double> Table::number(Column column) {
   return value;
 }
 
+std::vector<Holds> survey_columns(std::string_view opening, const ImportOptions& options) {
+  const ImportOptions lenient{.skip_bad = true, .header = options.header};
+  std::size_t end = 0;
+  for (int line = 0; line < 200 && end != nowhere; ++line) end = opening.find('\n', end + 1);
+  Reading reading(Input("", opening.substr(0, end)), lenient);
+  Table table(reading);
+  std::vector<Holds> columns(table.header().size());
+  std::vector<int> lead(columns.size());
+  table.each_row([&] {
+    for (Column column = 0; column < columns.size(); ++column) {
+      if (is_missing(table[column])) continue;
+      lead[column] += table.holds_number(column) ? 1 : -1;
+      columns[column] = lead[column] >= 0 ? Holds::numbers : Holds::text;
+    }
+    return line_used;
+  });
+  return columns;
+}
+
 }  // namespace fleet::io::detail

@@ -57,6 +57,7 @@ bool could_be_header(const std::vector<std::string>& cells) {
   std::size_t names = 0;
   for (const std::string& cell : cells) {
     if (!cell.empty() && is_digit(cell[0]) && parse_written_date(cell)) return false;
+    if (has_text(cell, "\":")) return false;  // A piece of JSON.
     if (!cell.empty()) ++names;
   }
   return names >= 2 && 2 * names > cells.size() && !parse_number(cells[0]) &&

@@ -66,7 +66,12 @@ std::optional<Stamp> stamp_of(std::string_view whole, std::string_view fraction)
   return Stamp{number < 100'000'000'000'000 ? number * millisecond + part / 1000 : number, true};
 }
 
-[[noreturn]] void refuse_time(std::string_view text) {
+[[gnu::noinline]] std::optional<Stamp> stamp_with_exponent(std::string_view text) {
+  const auto number = parse_number(text);
+  return number ? parse_numeric_time(fmt::format("{:.6f}", *number)) : std::nullopt;
+}
+
+[[noreturn, gnu::noinline]] void refuse_time(std::string_view text) {
   throw Error(
       fmt::format("bad time '{}' (write seconds, or a date such as 2025-03-04T10:00:00Z, "
                   "from 1970 to 2968)",
@@ -81,8 +86,7 @@ std::optional<Stamp> parse_numeric_time(std::string_view text) {
   const std::string_view fraction = take_prefix(rest, ".") ? take_digits(rest) : "";
   if (whole.empty() && fraction.empty()) return std::nullopt;
   if (rest.empty()) return stamp_of(whole, fraction);
-  const auto number = rest[0] == 'e' || rest[0] == 'E' ? parse_number(text) : std::nullopt;
-  return number ? parse_numeric_time(fmt::format("{:.6f}", *number)) : std::nullopt;
+  return rest[0] == 'e' || rest[0] == 'E' ? stamp_with_exponent(text) : std::nullopt;
 }
 
 TimeReader::TimeReader(const ImportOptions& options, std::string_view opening)
@@ -91,7 +95,7 @@ TimeReader::TimeReader(const ImportOptions& options, std::string_view opening)
                                                       : date_order_shown(opening)),
       year_(options.year) {}
 
-Stamp TimeReader::read(std::string_view text) {
+[[gnu::flatten]] Stamp TimeReader::read(std::string_view text) {
   const auto number = parse_numeric_time(text);
   const Stamp stamp = number ? *number : read_date(text);
   if (stamp.at < 0 || stamp.at > longest_duration) refuse_time(text);
@@ -119,7 +123,7 @@ void TimeReader::observe(std::string_view text) {
   met_repeated_hour_ = met;
 }
 
-Stamp TimeReader::read_date(std::string_view text) {
+[[gnu::noinline]] Stamp TimeReader::read_date(std::string_view text) {
   auto date = parse_written_date(text);
   if (!date) {
     const bool duration = !text.empty() && is_digit(text[0]) && is_letter(text.back()) &&

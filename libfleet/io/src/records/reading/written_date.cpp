@@ -34,6 +34,25 @@ int month_named(std::string_view word) {
   return 0;
 }
 
+/// 2025-03-04T10:00:00.25Z, which every line of a dated trace has, without the general scanner.
+std::optional<WrittenDate> parse_utc_instant(std::string_view text) {
+  constexpr std::string_view shape = "0000-00-00T00:00:00";
+  if (text.size() <= shape.size()) return std::nullopt;
+  for (std::size_t at = 0; at < shape.size(); ++at) {
+    if (shape[at] == '0' ? !is_digit(text[at]) : text[at] != shape[at]) return std::nullopt;
+  }
+  const auto pair = [&](std::size_t at) { return (text[at] - '0') * 10 + (text[at + 1] - '0'); };
+  std::string_view rest = text.substr(shape.size());
+  const Duration fraction = take_prefix(rest, ".") ? millionths(take_digits(rest)) : 0;
+  if (rest != "Z" || pair(0) < 10 || pair(11) > 23 || pair(14) > 59 || pair(17) > 60)
+    return std::nullopt;
+  return WrittenDate{.year = pair(0) * 100 + pair(2),
+                     .month = pair(5),
+                     .day = pair(8),
+                     .clock = pair(11) * hour + pair(14) * minute + pair(17) * second + fraction,
+                     .offset = 0};
+}
+
 /// Collects the numbers, the month's name and the clock, in whatever order they come.
 class DateScanner {
  public:
@@ -162,7 +181,7 @@ class DateScanner {
     date_.month = number(year_first || dotted_ ? 1 : 0);
     date_.day = number(year_first ? 2 : (dotted_ ? 0 : 1));
     date_.either_order = !year_first && !dotted_;
-    return place_year(year_first ? 0 : 2);
+    return date_.month > 0 && date_.day > 0 && place_year(year_first ? 0 : 2);
   }
 
   std::string_view rest_;
@@ -175,6 +194,7 @@ class DateScanner {
 }  // namespace
 
 std::optional<WrittenDate> parse_written_date(std::string_view text) {
+  if (const auto date = parse_utc_instant(text)) return date;
   return DateScanner(text).scan();
 }
 

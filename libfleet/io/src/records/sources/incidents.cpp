@@ -6,7 +6,7 @@
 #include "../incident_columns.hpp"
 #include "../logs/kernel_message.hpp"
 #include "../merge.hpp"
-#include "../trace_line.hpp"
+#include "../trace_event.hpp"
 
 namespace fleet::io::detail {
 namespace {
@@ -31,6 +31,20 @@ class IncidentTable {
 
   void read() {
     table_.each_row([&] { return read_row(); });
+    if (counts_seconds_) collector_.assume_seconds(reading_);
+    std::string chosen;
+    for (const auto& [field, column] : {std::pair("at", at_),
+                                        {"node", node_},
+                                        {"until", until_},
+                                        {"duration", length_},
+                                        {"kind", kind_},
+                                        {"name", name_},
+                                        {"code", code_},
+                                        {"job", job_},
+                                        {"gpu", gpu_}}) {
+      if (column != no_column) chosen += fmt::format(" {}={}", field, table_.header()[column]);
+    }
+    collector_.assume("the columns of incidents are" + chosen + " (--map changes them)");
     if (name_ == no_column && kind_ == no_column && code_ == no_column) {
       collector_.assume(reading_.input.name() +
                         " has no column that says what happened, so every "
@@ -48,6 +62,7 @@ class IncidentTable {
       throw Error(
           fmt::format("'{}' is a number, not a date; format the column as dates", table_[at_]));
     }
+    counts_seconds_ = !stamp.absolute;
     Signal what{.at = stamp.at};
     classify(what);
     read_end(what, stamp);
@@ -132,6 +147,7 @@ class IncidentTable {
   Column job_ = table_.column("job", "job jobid jobname");
   Column gpu_ = table_.column("gpu", "gpu gpuindex gpuid pcibusid");
   Column date_ = no_column;
+  bool counts_seconds_ = false;
 };
 
 /// Any table with a time and a node.

@@ -6,7 +6,7 @@
 
 #include "../incident_columns.hpp"
 #include "../job_runs.hpp"
-#include "../trace_line.hpp"
+#include "../trace_event.hpp"
 
 namespace fleet::io::detail {
 namespace {

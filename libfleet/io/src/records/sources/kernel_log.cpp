@@ -76,6 +76,24 @@ class LogTimes {
   bool rebooted_ = false;
 };
 
+/// Without the colour codes of a terminal, or the no-break spaces of a web page.
+std::string without_styling(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    if (take_prefix(text, "\x1b[")) {
+      take_while(text,
+                 [](char letter) { return is_digit(letter) || letter == ';' || letter == ':'; });
+      if (!take_prefix(text, "m")) take_prefix(text, "K");
+    } else if (take_prefix(text, "\u00a0")) {
+      plain += ' ';
+    } else {
+      plain += text[0];
+      text.remove_prefix(1);
+    }
+  }
+  return plain;
+}
+
 bool is_log_line(std::string_view text) {
   const LogLine line = split_log_line(text);
   if (line.clock == LogLine::Clock::none)
@@ -95,7 +113,7 @@ class KernelLogSource final : public Source {
   [[nodiscard]] bool recognises(const Preview& preview) const override {
     const Words lines = split(preview.text.substr(0, 65536), '\n');
     return !preview.json && std::any_of(lines.begin(), lines.end(), [](std::string_view line) {
-      return is_log_line(trim(line));
+      return is_log_line(trim(without_styling(line)));
     });
   }
 
@@ -104,10 +122,14 @@ class KernelLogSource final : public Source {
     reading.times.follow_file_from(first_month_);
     KernelEvents events(reading, collector);
     LogTimes times(reading);
+    const bool styled =
+        has_text(reading.input.unread(), "\x1b[") || has_text(reading.input.unread(), "\u00a0");
+    std::string plain;
     LogLine line;
     const KernelEvents::Clock clock = [&] { return times.time_of(line, collector); };
     for (std::string_view text; reading.next_line(text);) {
       reading.record([&]() -> Outcome {
+        if (styled) text = plain = without_styling(text);
         const std::size_t length = text.size();
         skip_spaces(text);
         line = split_log_line(text);

@@ -45,6 +45,7 @@ class MetricsSource final : public Source {
     query.metrics.emplace_back(xid_gauge);
     std::string metric;
     bool is_gauge = false;
+    bool counts_seconds = false;
     read_series(reading, query, [&](const Sample& sample) {
       if (sample.metric != metric) {
         metric = sample.metric;
@@ -52,6 +53,8 @@ class MetricsSource final : public Source {
       }
       Signal signal =
           collector.signal(reading, {sample.at, sample.absolute}, sample.node, SignalKind::metric);
+      if (!sample.absolute && !std::exchange(counts_seconds, true))
+        collector.assume_seconds(reading);
       signal.gpu = collector.word(gpu_name(sample.gpu));
       if (!sample.labels[1].empty())
         signal.job = collector.records.names.jobs.intern(sample.labels[1]);
@@ -82,22 +85,16 @@ class MetricsSource final : public Source {
  private:
   /// Whether the opening rows hold numbers beside their time, node and id.
   static bool has_measurements(const Preview& preview) {
-    const ImportOptions lenient{.skip_bad = true, .header = preview.options.header};
     if (preview.table.header.empty()) return false;
-    Reading opening(Input("", preview.text.substr(0, 16384 + preview.text.find('\n'))), lenient);
     const TableLayout& layout = preview.table;
     const std::set<Column> others{layout.find(preview.options, "at", time_columns),
                                   layout.find(preview.options, "node", node_columns),
                                   layout.find(gpu_columns), layout.find("id")};
-    Table table(opening);
-    bool found = false;
-    table.each_row([&] {
-      for (Column column = 0; column < layout.header.size() && !found; ++column) {
-        found = !others.contains(column) && table.holds_number(column);
-      }
-      return line_used;
-    });
-    return found;
+    const std::vector<Holds> columns = survey_columns(preview.text, preview.options);
+    for (Column column = 0; column < columns.size(); ++column) {
+      if (columns[column] == Holds::numbers && !others.contains(column)) return true;
+    }
+    return false;
   }
 
   void add_gauge_sample(Signal signal, const Sample& sample) {

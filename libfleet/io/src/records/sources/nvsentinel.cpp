@@ -2,7 +2,7 @@
 
 #include "../alerts.hpp"
 #include "../logs/kernel_message.hpp"
-#include "../trace_line.hpp"
+#include "../trace_event.hpp"
 #include "fleet/io/detail/scalars.hpp"
 
 namespace fleet::io::detail {

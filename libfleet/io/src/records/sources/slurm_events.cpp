@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "../trace_line.hpp"
+#include "../trace_event.hpp"
 
 namespace fleet::io::detail {
 namespace {

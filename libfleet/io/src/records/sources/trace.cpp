@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "../trace_line.hpp"
+#include "../trace_lines.hpp"
 
 namespace fleet::io::detail {
 namespace {
@@ -21,15 +21,14 @@ class TraceSource final : public Source {
     Words missing = words_of(trace_keys);
     std::erase_if(missing, [&](std::string_view key) { return table.find(key) != no_column; });
     return std::all_of(table.header.begin(), table.header.end(), [&](const std::string& name) {
-      return name.empty() || enum_named<TraceKey>(plain_key(name)) ||
-             has_text(unknown_word("", lower(name), missing), "did you mean");
+      return name.empty() || enum_named<TraceKey>(plain_key(name)) || is_slip(lower(name), missing);
     });
   }
 
   void read(Reading& reading, Collector& collector) override {
     const Preview preview(reading);
     if (is_trace_lines(preview)) {
-      read_trace_lines(reading, collector, SIZE_MAX);
+      TraceLines(reading, collector).read(SIZE_MAX);
     } else if (preview.json) {
       each_json_record(reading, "events", [&](const Json& event) {
         add_trace_event(event, reading, collector);
@@ -41,6 +40,13 @@ class TraceSource final : public Source {
   }
 
  private:
+  static bool is_slip(const std::string& name, const Words& keys) {
+    return std::any_of(keys.begin(), keys.end(), [&](std::string_view key) {
+      return key[0] == name[0] && name.size() <= key.size() + 1 &&
+             has_text(unknown_word("", name, {key}), "did you mean");
+    });
+  }
+
   static void read_table(Reading& reading, Collector& collector) {
     Table table(reading);
     std::vector<std::pair<Column, TraceKey>> columns;

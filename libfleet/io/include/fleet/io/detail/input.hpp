@@ -29,7 +29,7 @@ class Input {
   /// The number of the line that `next_line` gave last.
   [[nodiscard]] std::size_t line() const { return line_; }
 
-  /// Without its line end. The byte after it is readable and is a control character.
+  /// Without its line end. A control character follows it, and 15 more bytes can be read.
   bool next_line(std::string_view& line);
 
   /// What is buffered and unread; at first, the opening megabyte.

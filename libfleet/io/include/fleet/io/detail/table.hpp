@@ -99,4 +99,9 @@ class Table {
   bool decimal_commas_ = false;
 };
 
+enum class Holds : std::uint8_t { nothing, numbers, text };
+
+/// What most cells of each column hold, in the first rows of a table.
+std::vector<Holds> survey_columns(std::string_view opening, const ImportOptions& options);
+
 }  // namespace fleet::io::detail

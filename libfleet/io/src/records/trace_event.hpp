@@ -48,11 +48,4 @@ void read_until(Signal& signal, std::string_view text, Reading& reading, bool ab
 void add_trace_event(const TraceFields& fields, Reading& reading, Collector& collector);
 void add_trace_event(const Json& event, Reading& reading, Collector& collector);
 
-/// It asks for little, so that a slip in a key gets its own message.
-bool is_trace_json(const Preview& preview);
-/// Whether a file is a trace with one event a line.
-bool is_trace_lines(const Preview& preview);
-/// Reads until the collector holds `most` signals; false at the end of the file.
-bool read_trace_lines(Reading& reading, Collector& collector, std::size_t most);
-
 }  // namespace fleet::io::detail

@@ -1,0 +1,173 @@
+#include "trace_lines.hpp"
+
+#include <bit>
+
+namespace fleet::io::detail {
+namespace {
+
+/// The first quote, backslash, control character or byte beyond ASCII, eight bytes at a time.
+const char* end_of_plain_text(const char* at) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  for (;; at += 8) {
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, at, 8);
+    const std::uint64_t stops = (((bytes ^ (ones * '"')) - ones) |
+                                 ((bytes ^ (ones * '\\')) - ones) | (bytes - ones * ' ') | bytes) &
+                                (ones * 0x80);
+    if (stops != 0) return at + std::countr_zero(stops) / 8;
+  }
+}
+
+/// Reads the lines that programs write: known keys, plain strings and plain numbers. It gives up
+/// on anything else, and the JSON parser then decides. It relies on the control character and the
+/// padding that follow every line of an `Input`.
+class PlainLine {
+ public:
+  explicit PlainLine(std::string_view line) : at_(line.data()), end_(at_ + line.size()) {}
+
+  /// Sets only the fields whose keys it adds to `keys`.
+  bool scan(TraceFields& fields, EnumSet<TraceKey>& keys) {
+    if (!take("{")) return false;
+    do {
+      const auto key = take_key();
+      if (!key || keys.contains(*key) || !take_value(fields[*key])) return false;
+      keys.insert(*key);
+    } while (take(","));
+    return take("}") && at_ == end_;
+  }
+
+ private:
+  template <std::size_t size>
+  bool take(const char (&text)[size]) {
+    if (std::memcmp(at_, text, size - 1) != 0) return false;
+    at_ += size - 1;
+    if (*at_ == ' ') ++at_;
+    return true;
+  }
+
+  bool take_string(std::string_view& text) {
+    if (*at_ != '"') return false;
+    const char* const stop = end_of_plain_text(at_ + 1);
+    if (*stop != '"' || stop == at_ + 1) return false;
+    text = {at_ + 1, stop};
+    at_ = stop + 1;
+    return true;
+  }
+
+  std::optional<TraceKey> take_key() {
+    if (take("\"at\":")) return TraceKey::at;
+    if (take("\"node\":")) return TraceKey::node;
+    if (take("\"kind\":")) return TraceKey::kind;
+    if (take("\"job\":")) return TraceKey::job;
+    if (take("\"code\":")) return TraceKey::code;
+    if (take("\"gpu\":")) return TraceKey::gpu;
+    std::string_view word;
+    return take_string(word) && take(":") ? enum_named<TraceKey>(word) : std::nullopt;
+  }
+
+  bool take_value(std::string_view& text) {
+    if (*at_ == '"') return take_string(text);
+    const char* const start = at_;
+    const char* stop = start;
+    while (is_digit(*stop)) ++stop;
+    if (stop == start || (*start == '0' && stop - start > 1)) return false;
+    if (*stop == '.' && is_digit(stop[1])) {
+      for (++stop; is_digit(*stop);) ++stop;
+    }
+    text = {start, stop};
+    at_ = stop;
+    return true;
+  }
+
+  const char* at_;
+  const char* end_;
+};
+
+}  // namespace
+
+bool is_trace_json(const Preview& preview) {
+  if (!preview.json || preview.has_key("apiVersion") || preview.has_key("signals")) return false;
+  return preview.has_key("at") || (preview.has_key("node") && preview.has_key("kind")) ||
+         trim(preview.text) == "[]";
+}
+
+bool is_trace_lines(const Preview& preview) {
+  const std::string_view text = trim(preview.text);
+  const std::string_view first = trim(text.substr(0, text.find('\n')));
+  const bool whole = first.ends_with('}') || text.substr(first.size()).starts_with("\n{") ||
+                     first.size() == text.size();
+  return is_trace_json(preview) && !preview.has_key("events") && first.starts_with('{') &&
+         first.size() > 1 && whole;
+}
+
+bool TraceLines::read(std::size_t most) {
+  std::string_view line;
+  while (collector_.records.signals.size() < most) {
+    if (!reading_.next_line(line)) return false;
+    reading_.record([&] { return read_line(line); });
+  }
+  return true;
+}
+
+// Inlined whole, the scanner's state stays in registers.
+[[gnu::flatten]] Outcome TraceLines::read_line(std::string_view line) {
+  EnumSet<TraceKey> keys;
+  if (!PlainLine(line).scan(fields_, keys)) return read_unusual_line(line);
+  if (!recall(keys)) read_new_texts(keys);
+  return line_used;
+}
+
+[[gnu::noinline]] Outcome TraceLines::read_unusual_line(std::string_view line) {
+  line = trim(line);
+  if (line.empty()) return "blank";
+  add_trace_event(parser_.parse(line), reading_, collector_);
+  return line_used;
+}
+
+bool TraceLines::recall(EnumSet<TraceKey> keys) {
+  using enum TraceKey;
+  if (keys.overlaps({until, value, clears, name, source}) || !keys.contains(at)) return false;
+  bool known = true;
+  const auto recalled = [&](TraceKey key) {
+    if (!keys.contains(key)) return no_id;
+    const Id id = memo(key).find(fields_[key]);
+    known = known && id != no_id;
+    return id;
+  };
+  const Signal signal{.node = recalled(node),
+                      .job = recalled(job),
+                      .gpu = recalled(gpu),
+                      .detail = recalled(detail),
+                      .file = file_,
+                      .line = static_cast<std::uint32_t>(reading_.line),
+                      .code = keys.contains(code) ? recalled(code) : 0,
+                      .kind = static_cast<SignalKind>(recalled(kind))};
+  const SignalKind last_complete = keys.contains(code) ? SignalKind::sxid : SignalKind::link_flap;
+  if (!known || signal.node == no_id || signal.kind > last_complete) return false;
+  const Stamp stamp = reading_.times.read(fields_[at]);
+  if (stamp.absolute != collector_.records.absolute) return false;
+  collector_.add(signal);
+  collector_.records.signals.back().at = stamp.at;
+  return true;
+}
+
+[[gnu::noinline]] void TraceLines::read_new_texts(EnumSet<TraceKey> keys) {
+  using enum TraceKey;
+  for (std::size_t key = 0; key < trace_keys.size(); ++key) {
+    if (!keys.contains(static_cast<TraceKey>(key))) fields_.texts[key] = {};
+  }
+  add_trace_event(fields_, reading_, collector_);
+  const Signal& signal = collector_.records.signals.back();
+  file_ = signal.file;
+  for (const auto& [key, id] : {std::pair(node, signal.node),
+                                {job, signal.job},
+                                {gpu, signal.gpu},
+                                {detail, signal.detail},
+                                {code, signal.code},
+                                {kind, static_cast<Id>(signal.kind)}}) {
+    if (keys.contains(key)) memo(key).remember(fields_[key], id);
+  }
+}
+
+}  // namespace fleet::io::detail
