@@ -18,8 +18,11 @@ struct LoadOptions {
   std::vector<std::string> sets;  ///< "policy.budget.max_unavailable=5%"
   std::optional<std::uint64_t> seed;
   ImportOptions import;
+  /// Policies that will be put on the scenario later, so that the series they watch are read too.
+  std::vector<std::string> other_policies;
   std::optional<std::uint32_t> nodes;  ///< Pads the fleet of bare records.
   bool infer = true;                   ///< For bare records.
+  std::string labels;                  ///< A label table, tried before any other.
 };
 
 /// A scenario and its policy, checked against each other and ready to run.
@@ -40,6 +43,21 @@ struct Setup {
 
 /// A preset's name or a file. The keys of `sets` begin with "policy.".
 Policy load_policy(const std::string& name, const std::vector<std::string>& sets = {});
+/// As `load_policy`, for text that stands at `path` as far as errors and relative paths go.
+Policy parse_policy(const std::string& text, const std::string& path,
+                    const std::vector<std::string>& sets = {});
+/// The policy with every setting spelled out, as a file that loads to the same policy.
+std::string policy_text(const Policy& policy);
+/// Throws if the policy names an action or a test that the scenario's world lacks. The loaders
+/// call it; so must whoever puts another policy on a loaded scenario.
+void check_fit(const Scenario& scenario, const Policy& policy);
+
+struct Preset {
+  std::string name;
+  std::string description;
+};
+
+std::vector<Preset> presets();
 
 Setup load_scenario(const std::string& path, const LoadOptions& options = {});
 /// As `load_scenario`, for text that stands at `path` as far as errors and relative paths go.
@@ -49,5 +67,9 @@ Setup parse_scenario(const std::string& text, const std::string& path,
 Setup load_records(const std::vector<std::string>& paths, const LoadOptions& options = {});
 /// Whether the file is a scenario, as opposed to records.
 bool is_scenario(const std::string& path);
+
+/// JSON Schemas of the two formats.
+std::string policy_schema();
+std::string scenario_schema();
 
 }  // namespace fleet::io

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fleet/io/load.hpp"
+#include "policy.hpp"
+
+// The readers of a scenario's parts. Each `declare_` follows the contract of `Keys`.
+namespace fleet::io::detail::load {
+
+/// A signal as written, before its words have ids.
+struct SignalText {
+  std::optional<SignalKind> kind;
+  std::optional<std::uint32_t> code;
+  std::optional<double> value;
+  std::string name;
+  std::string gpu;
+  std::string job;
+  std::string source;
+  std::string detail;
+};
+
+struct Cable {
+  std::string from;  ///< A switch.
+  std::string to;    ///< Empty where the switch is only being named.
+  Location where;
+};
+
+/// The fleet and its network as written.
+struct FleetPlan {
+  std::vector<std::vector<std::string>> links;  ///< As `Fleet::groups`.
+  std::vector<Cable> cables;
+};
+
+/// One entry of `traces:`, read.
+struct Trace {
+  Records records;
+  Job job;  ///< What its jobs have beside their times and sizes.
+  Location where;
+};
+
+struct LabelRule {
+  Globs label;
+  Signal signal;
+};
+
+struct Hours {
+  std::uint32_t days = 0x1F;  ///< A bit for each, from Monday.
+  Duration from = 9 * hour;
+  Duration to = 17 * hour;
+};
+
+/// A scenario on its way in.
+struct Draft {
+  LoadOptions options;
+  Setup setup;
+  Scenario& scenario = setup.scenario;
+  FleetPlan plan;
+  std::vector<Trace> traces;
+  std::vector<LabelRule> labels;
+  std::optional<Hours> hours;
+  Names type_names;  ///< Of `fault_types:`, whose entries come first in the scenario's.
+  double expected_signals = 0;
+
+  /// A duration or a number of seconds from the start, or a date and time.
+  [[nodiscard]] Time time(const Value& value) const;
+  /// The nodes of a host list.
+  [[nodiscard]] std::vector<NodeId> nodes(const Value& value) const;
+  /// Refuses a signal that lacks what its kind needs.
+  Signal signal(const SignalText& text, const Value& where);
+  /// How often something can happen `every` so long, within `span` and the run.
+  [[nodiscard]] double repeats(Duration every, Duration span) const;
+  /// Refuses input that would keep a run going all but for ever.
+  void expect_signals(double count, const Value& where);
+};
+
+std::string time_shape();
+/// `kind`, `code` and `name`.
+void declare_alert(Keys& keys, SignalText& text);
+/// Those, and `gpu`, `value`, `source` and `detail`.
+void declare_signal(Keys& keys, SignalText& text);
+
+void declare_fleet_line(Keys& keys, Draft& draft);
+void declare_switch(Keys& keys, Draft& draft);
+void declare_world(Keys& keys, Draft& draft);
+void declare_hours(Keys& keys, Hours& hours);
+void declare_job(Keys& keys, Draft& draft);
+/// The keys of a job that do not say which, when or how large.
+void declare_job_habits(Keys& keys, Job& job);
+void declare_fault_type(Keys& keys, Draft& draft);
+void declare_fault(Keys& keys, Draft& draft);
+void declare_random_fault(Keys& keys, Draft& draft);
+void declare_inference(Keys& keys, Draft& draft);
+void declare_event(Keys& keys, Draft& draft);
+void declare_trace(Keys& keys, Draft& draft);
+/// A list of label rules, or the path of a file that holds one.
+void declare_labels(Keys& keys, Draft& draft);
+void declare_initial(Keys& keys, Draft& draft);
+void declare_order(Keys& keys, Draft& draft);
+void declare_expectation(Keys& keys, Draft& draft);
+
+/// Makes the fleet from the traces if none was written, and then the network.
+void settle_fleet(Draft& draft, const Value& root);
+/// Checks the network as a graph, and flattens it into `fleet.parts`.
+void build_topology(const FleetPlan& plan, Fleet& fleet);
+/// Moves the traces' signals and jobs into the scenario, once its start is known.
+void join_traces(Draft& draft);
+void read_label_file(Draft& draft, const std::string& path, const Location& named_at);
+/// Gives recorded outages the kinds that their labels stand for.
+void classify_outages(Draft& draft);
+void add_usual_assumptions(Draft& draft);
+std::vector<Period> shifts_of(const Hours& hours, const Setup& setup);
+
+/// The scenario in `root`, with `records` as one more trace. `policy` receives its policy's tree.
+Setup read_setup(Value root, const std::string& name, const LoadOptions& options,
+                 const std::vector<std::string>& records = {}, PolicyTree* policy = nullptr);
+
+}  // namespace fleet::io::detail::load

@@ -1,0 +1,165 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "fleet/io/detail/calendar.hpp"
+#include "fleet/io/detail/files.hpp"
+#include "scenario.hpp"
+
+namespace fleet::io::detail::load {
+namespace {
+
+/// The ids in `into` of the names in `from`.
+class Renaming {
+ public:
+  Renaming(const Names& from, Names& into) {
+    for (const std::string& name : from.all()) ids_.push_back(into.intern(name));
+  }
+  void operator()(Id& id) const {
+    if (id != no_id) id = ids_[id];
+  }
+
+ private:
+  std::vector<Id> ids_;
+};
+
+void adopt_signals(Draft& draft, Records& records, Time origin) {
+  Vocabulary& names = draft.scenario.names;
+  const Renaming job(records.names.jobs, names.jobs);
+  const Renaming word(records.names.words, names.words);
+  std::vector<NodeId> nodes;
+  for (const std::string& name : records.names.nodes.all()) nodes.push_back(names.nodes.find(name));
+  std::vector<Signal>& signals = records.signals;
+  std::size_t kept = 0;
+  for (Signal signal : signals) {
+    if (signal.at < origin && (signal.until == never || signal.until <= origin)) continue;
+    if (nodes[signal.node] == no_id || signal.at - origin > longest_duration) {
+      throw Error({std::string(records.names.words[signal.file]), signal.line},
+                  nodes[signal.node] != no_id
+                      ? "the time is past the limit of 1,000 years from the start"
+                      : unknown_word("node", records.names.nodes[signal.node],
+                                     words_of(names.nodes.all())));
+    }
+    signal.at = std::max<Time>(signal.at - origin, 0);
+    if (signal.until != never) signal.until -= origin;
+    signal.node = nodes[signal.node];
+    job(signal.job);
+    for (NameId* id : {&signal.gpu, &signal.name, &signal.detail, &signal.source, &signal.file}) {
+      word(*id);
+    }
+    signals[kept++] = signal;
+  }
+  if (kept < signals.size()) {
+    draft.setup.notes.push_back(fmt::format("warning: left out {} from before the start",
+                                            counted(signals.size() - kept, "recorded signal")));
+  }
+  signals.resize(kept);
+  std::vector<Signal>& events = draft.scenario.events;
+  if (events.empty()) {
+    events = std::move(signals);
+  } else {
+    events.insert(events.end(), signals.begin(), signals.end());
+  }
+}
+
+void adopt_jobs(Draft& draft, const Trace& trace, Time origin) {
+  Scenario& scenario = draft.scenario;
+  const std::uint32_t gpus = scenario.fleet.group(0).gpus;
+  std::vector<bool> taken(scenario.names.jobs.size() + trace.records.jobs.size());
+  for (const Job& job : scenario.jobs) taken[job.id] = true;
+  std::size_t left_out = 0;
+  bool rounded = false;
+  for (const JobRecord& record : trace.records.jobs) {
+    Job job = trace.job;
+    job.at = record.submitted - origin;
+    job.work = record.work;
+    job.nodes = record.nodes > 0 ? record.nodes : std::max(1U, (record.gpus + gpus - 1) / gpus);
+    if (job.at < 0 || job.work <= 0 || job.nodes > scenario.fleet.size()) {
+      ++left_out;
+      continue;
+    }
+    rounded = rounded || record.nodes == 0;
+    const std::string_view name = trace.records.names.jobs[record.job];
+    job.id = scenario.names.jobs.intern(name);
+    for (int run = 2; taken[job.id]; ++run) {
+      job.id = scenario.names.jobs.intern(fmt::format("{}#{}", name, run));
+    }
+    taken[job.id] = true;
+    scenario.jobs.push_back(std::move(job));
+  }
+  if (rounded) {
+    draft.setup.assumptions.push_back(
+        fmt::format("Recorded jobs take whole nodes of {}, rounded up.", counted(gpus, "GPU")));
+  }
+  if (left_out > 0) {
+    draft.setup.notes.push_back(fmt::format(
+        "warning: left out {} that never ran, came before the start or exceeded the fleet",
+        counted(left_out, "recorded job")));
+  }
+}
+
+void declare_import_options(Keys& keys, ImportOptions& options) {
+  keys.add("node", options.node, as::text, "The host of records that name none.");
+  if (const Value* year = keys.raw("year", as::count.shape, "Of the first line, if it has none.")) {
+    options.year = static_cast<int>(yaml::read_integer(*year, 1970, 2968));
+  }
+  keys.add("timezone", options.timezone, as::text, "Of times that carry no offset.");
+  if (keys.has("timezone")) check_zone(options.timezone, keys.at("timezone").where());
+  if (const Value* boot = keys.raw("boot_time", time_shape, "For times in seconds since boot.")) {
+    options.boot_time = parse_instant(boot->text, options.timezone);
+    if (!options.boot_time) boot->expected("a time such as 2025-03-04T10:00:00Z");
+  }
+  const auto order_shape = [] { return yaml::choice_shape({"dmy", "mdy"}); };
+  if (const Value* order = keys.raw("date_order", order_shape, "How to read 3/4/2025.")) {
+    const bool day_first = yaml::read_choice(*order, {"dmy", "mdy"}) == 0;
+    options.date_order = day_first ? DateOrder::day_first : DateOrder::month_first;
+  }
+  if (const Value* columns = keys.raw_map("map", as::text.shape, "The column for each field.")) {
+    for (const Value& member : columns->items) options.columns[member.key] = as::text.read(member);
+  }
+  keys.add("columns", options.header, as::text, "Of a table that has no header row.");
+  keys.add("metrics", options.metrics, as::text, "Globs for the series to read.");
+  keys.add("series", options.series, as::text, "The name of series that have none.");
+  keys.add("outage_length", options.outage_length, as::duration, "Of incidents with no end.");
+  keys.add("short_hosts", options.short_hosts, as::flag, "Drops the domain from host names.");
+  keys.add("skip_bad", options.skip_bad, as::flag, "Passes over bad records, and counts them.");
+}
+
+}  // namespace
+
+void declare_trace(Keys& keys, Draft& draft) {
+  ImportOptions options = draft.options.import;
+  Trace trace;
+  keys.shorthand("path");
+  keys.require({"path"});
+  const Value* const given = keys.raw("path", as::text.shape, "Files or folders of records.", true);
+  declare_import_options(keys, options);
+  keys.section("jobs", "What the recorded jobs are like.", [&](Keys& inner) {
+    declare_job_habits(inner, trace.job);
+    inner.done();
+  });
+  if (!keys.done()) return;
+  std::vector<std::string> paths;
+  for (const Value& item : yaml::items_of(*given)) {
+    const std::string& path = paths.emplace_back(beside(item.where().file, as::text.read(item)));
+    if (!is_file(path) && !is_folder(path)) item.refuse(fmt::format("no such trace: '{}'", path));
+  }
+  trace.where = keys.value().where();
+  trace.records = read_records(paths, options);
+  draft.traces.push_back(std::move(trace));
+}
+
+void join_traces(Draft& draft) {
+  Setup& setup = draft.setup;
+  for (Trace& trace : draft.traces) {
+    Records& records = trace.records;
+    setup.notes.insert(setup.notes.end(), records.notes.begin(), records.notes.end());
+    setup.assumptions.insert(setup.assumptions.end(), records.assumptions.begin(),
+                             records.assumptions.end());
+    const Time origin = records.absolute ? setup.start : 0;
+    adopt_jobs(draft, trace, origin);
+    adopt_signals(draft, records, origin);
+  }
+}
+
+}  // namespace fleet::io::detail::load

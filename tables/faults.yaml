@@ -1,0 +1,55 @@
+# What is taken to lie behind recorded signals. The first entry that fits applies; a scenario's
+# `inference:` entries are tried first. Records do not say what would have cured a fault, so these
+# are assumptions, not measurements. An entry with no `cured_by` needs a person.
+assumptions:
+  # No fault of the node
+  - name: planned work
+    match: {name: planned_maintenance}
+    origin: planned
+    cured_by: time
+  - name: application error or notice
+    match: [{kind: app_fault}, {xid: [13, 31, 32, 43, 45, 63, 68, 69, 93, 94, 121, 137, 154]}]
+    effect: none
+    origin: noise
+    cured_by: time
+    lasts: 1s
+  - {name: link flap, match: {kind: link_flap}, effect: none, origin: noise, cured_by: time, lasts: 1s}
+
+  # Parts that no action mends
+  - name: broken part
+    match: {name: [power_supply_failed, fan_failed, board_failed, infiniband_down]}
+  - {name: failed memory, match: [{xid: 64}, {name: gpu_row_remap_failure}], plugin_knows: true}
+  - {name: silent corruption, match: {name: silent_data_corruption}, effect: corrupts}
+  - name: overheating GPU
+    match: {name: gpu_hw_thermal_slowdown_active}
+    effect: slows
+    speed: 0.8
+  - {name: wearing memory, match: {xid: 92}, effect: none}
+
+  # A node that stayed away for days needed more than its operators' reboot
+  - name: failed GPU
+    match: &gpu_faults
+      - {kind: [memory_ecc, off_bus]}
+      - {xid: [48, 62, 74, 79, 95, 109, 110, 119, 120, 136, 140, 143, 144, 145, 146, 147, 148, 149, 150]}
+      - {name: [gpu_error, gpu_unresponsive]}
+    longer_than: 2d
+    plugin_knows: true
+  - name: slow link that needs reseating
+    match: &slow_links
+      {name: [pcie_link_degraded, gpu_bandwidth_low, infiniband_degraded, gpu_nvlink_crc_flit_rate_high]}
+    longer_than: 2d
+    effect: slows
+    speed: 0.7
+
+  # Faults that an action usually cures
+  - {name: damaged system, match: {name: [read_only_filesystem, filesystem_error, xfs_shutdown, firmware_mismatch]}, cured_by: reimage}
+  - {name: GPU off the bus, match: [{kind: off_bus}, {xid: 79}], cured_by: reboot, survives: 0.2, plugin_knows: true}
+  - {name: GPU fault, match: *gpu_faults, cured_by: reset, survives: 0.2, plugin_knows: true}
+  - {name: slow link, match: *slow_links, effect: slows, speed: 0.7, cured_by: reboot, survives: 0.2}
+  - {name: pending row remap, match: {name: gpu_row_remap_pending}, effect: none, cured_by: reset}
+  - name: hung host
+    match: {name: [kernel_panic, kernel_deadlock, kubelet_down, nic_misconfigured, fatal_platform_error]}
+    cured_by: reboot
+    survives: 0.1
+
+  - {name: unexplained outage, match: {kind: outage}}
