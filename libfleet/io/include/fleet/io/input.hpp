@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "fleet/io/load.hpp"
+
+namespace fleet::io {
+namespace detail::load {
+struct Source;
+}  // namespace detail::load
+
+/// A scenario, or records that merge into one run. It reads its files once, however often and with
+/// whatever settings it is loaded. Copies share what was read, and any thread may use one.
+class Input {
+ public:
+  static Input scenario_file(const std::string& path);
+  /// `path` is where the text stands as far as errors and relative paths go.
+  static Input scenario_text(const std::string& text, const std::string& path);
+  static Input record_files(const std::vector<std::string>& paths);
+  static Input records(const std::string& name, Records records);
+
+  [[nodiscard]] const std::string& name() const;
+  [[nodiscard]] Setup load(const LoadOptions& options) const;
+  /// The policy that `load` would give, without the cost of the scenario.
+  [[nodiscard]] Policy policy(const LoadOptions& options) const;
+  /// The scenario as written, with the options applied, and without its records.
+  [[nodiscard]] std::string text(const LoadOptions& options) const;
+
+ private:
+  explicit Input(std::shared_ptr<detail::load::Source> source) : source_(std::move(source)) {}
+
+  std::shared_ptr<detail::load::Source> source_;
+};
+
+/// Each scenario among the paths, or below a folder among them, and then all the rest as one.
+std::vector<Input> inputs_at(const std::vector<std::string>& paths);
+
+}  // namespace fleet::io

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fleet/io/input.hpp"
+#include "fleet/study/comparison.hpp"
+#include "fleet/study/work.hpp"
+
+namespace fleet::study {
+
+struct CompareOptions {
+  Policy baseline;
+  Policy candidate;
+  io::LoadOptions load;  ///< Its policy is not used; settings of "policy." change both.
+  /// Counted up from each input's own. By default 10, or 1 if `load.seed` names one or nothing is
+  /// left to chance.
+  std::optional<std::uint32_t> seeds;
+  std::vector<Gate> gates;
+  std::vector<std::string> waived;  ///< Globs for rules that need not be exercised.
+  /// By default lost GPU-hours or, where those are unknown, unavailable node-hours.
+  std::optional<Figure> judged_by;
+  Work work;
+};
+
+/// Runs both policies on the same faults and seeds, and to the same end. Throws `io::Error` on bad
+/// input or a gate on an unknown figure, and `Cancelled`.
+Comparison compare(const std::vector<io::Input>& inputs, const CompareOptions& options);
+
+}  // namespace fleet::study

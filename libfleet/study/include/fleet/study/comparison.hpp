@@ -1,0 +1,160 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fleet/io/load.hpp"
+#include "fleet/io/outlook.hpp"
+#include "fleet/run/result.hpp"
+#include "fleet/study/figures.hpp"
+#include "fleet/study/gate.hpp"
+
+// What a comparison finds. Its text is not escaped. A change is the candidate less the baseline.
+namespace fleet::study {
+
+enum class Winner : std::uint8_t { neither, baseline, candidate };
+
+inline constexpr std::array<std::string_view, 3> winner_names{"neither", "baseline", "candidate"};
+constexpr const auto& spellings(Winner /*tag*/) { return winner_names; }
+
+struct Difference {
+  std::optional<double> change;      ///< Of the means; empty where the figure is unknown.
+  std::optional<Interval> interval;  ///< Paired, 95%; empty on one seed, or with no chance.
+  Winner winner = Winner::neither;   ///< Neither, if the interval holds zero.
+};
+
+/// Both policies' figures, as means over the seeds.
+struct Scores {
+  Summary baseline;
+  Summary candidate;
+  std::array<Difference, figure_names.size()> differences;
+  bool chance = false;     ///< The seeds did not all give the same figures.
+  bool identical = false;  ///< The policies made the same decisions on every seed.
+
+  const Difference& operator[](Figure figure) const {
+    return differences[static_cast<std::size_t>(figure)];
+  }
+};
+
+/// What one policy did about an incident.
+struct Handling {
+  std::string rule;                ///< Of its first verdict; empty if there was none.
+  std::vector<std::string> steps;  ///< "reset", "held by budget", "quarantine"
+  double node_hours = 0;           ///< For which the node was faulty or not Healthy.
+  double cost_gpu_hours = 0;       ///< Those hours times its GPUs, and the work that jobs gave up.
+};
+
+/// A stretch of trouble on one node, job or link that the policies handled differently.
+struct Incident {
+  std::size_t input = 0;  ///< Into `Comparison::inputs`.
+  Time from = 0;
+  Time until = 0;  ///< When it was over under both.
+  NodeId node = no_id;
+  std::string subject;
+  std::string cause;  ///< The signal or the fault that began it.
+  Handling baseline;
+  Handling candidate;
+
+  [[nodiscard]] double change() const { return candidate.cost_gpu_hours - baseline.cost_gpu_hours; }
+};
+
+struct IncidentGroup {
+  std::string rule;  ///< The rule, or the guard, that is responsible.
+  bool guard = false;
+  double change = 0;                ///< In GPU-hours.
+  std::vector<Incident> incidents;  ///< The largest change first.
+};
+
+enum class Edit : std::uint8_t { added, changed, removed };
+
+inline constexpr std::array<std::string_view, 3> edit_names{"added", "changed", "removed"};
+constexpr const auto& spellings(Edit /*tag*/) { return edit_names; }
+
+struct RuleChange {
+  std::string name;
+  Edit edit = Edit::changed;
+  std::uint64_t matched = 0;  ///< The most in any run of each input, added up. 0: not exercised.
+  bool waived = false;
+};
+
+/// A signal to which the candidate responds more mildly, and what followed it in the input.
+struct Demotion {
+  std::size_t input = 0;
+  std::string signal;
+  std::string baseline;  ///< The strongest response: "repair", "ticket", "nothing".
+  std::string candidate;
+  Duration within = 0;
+  std::uint64_t bursts = 0;    ///< Runs of the signal on one GPU.
+  std::uint64_t followed = 0;  ///< By a fatal signal on that GPU, `within` that time.
+  std::uint64_t unknown = 0;   ///< Not followed, but the input ends too soon to tell.
+  std::optional<Duration> median_lead;
+};
+
+/// One policy's run on the first seed.
+struct SampleRun {
+  /// With that policy. Only the baseline's holds the scenario's `events`.
+  std::shared_ptr<const io::Setup> setup;
+  Result result;
+  std::vector<Decision> decisions;  ///< They point into `setup`.
+};
+
+struct InputComparison {
+  std::string name;
+  Scores scores;
+  SampleRun baseline;
+  SampleRun candidate;
+};
+
+struct OutlookComparison {
+  io::Outlook outlook = io::Outlook::usual;
+  std::string assumes;
+  Scores scores;
+};
+
+struct GateResult {
+  Gate gate;
+  double value = 0;  ///< From `gated_value`.
+  bool failed = false;
+};
+
+struct Comparison {
+  std::string baseline;  ///< The policies' names.
+  std::string candidate;
+  std::uint32_t seeds = 1;
+  Figure judged_by = Figure::lost_gpu_hours;
+  Scores scores;  ///< Of all inputs together.
+  std::vector<InputComparison> inputs;
+  std::vector<OutlookComparison> outlooks;  ///< Hopeful and gloomy, if any fault was inferred.
+  std::size_t incidents = 0;                ///< On the first seed, alike or not.
+  std::vector<IncidentGroup> groups;        ///< The largest change first.
+  std::vector<RuleChange> rules;
+  std::vector<Demotion> demotions;
+  std::vector<GateResult> gates;
+  std::vector<std::string> assumptions;
+  std::vector<std::string> notes;       ///< For standard error.
+  std::vector<std::string> violations;  ///< Broken invariants.
+
+  [[nodiscard]] Winner winner() const { return scores[judged_by].winner; }
+  /// Whether an outlook has another winner.
+  [[nodiscard]] bool winner_changes() const;
+  /// A sentence for each failed gate, broken invariant and, if there is a gate, each changed rule
+  /// that was neither exercised nor waived.
+  [[nodiscard]] std::vector<std::string> failures() const;
+};
+
+/// The answer, in a sentence or two.
+std::string verdict_text(const Comparison& comparison);
+/// "hardware: reset, burn_in; 32 minutes"
+std::string handling_text(const Handling& handling);
+std::string demotion_text(const Demotion& demotion);
+
+std::string comparison_text(const Comparison& comparison);
+/// Short enough for a comment on a pull request.
+std::string comparison_markdown(const Comparison& comparison);
+std::string comparison_json(const Comparison& comparison);
+
+}  // namespace fleet::study

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "fleet/io/error.hpp"
+#include "fleet/run/summary.hpp"
+
+// Arithmetic on the figures of several runs. A figure is unknown if it is in any of them.
+namespace fleet::study {
+
+/// Throws `io::Error` with the nearest name.
+Figure figure_named(std::string_view name, const io::Location& where);
+
+enum class Better : std::uint8_t { neither, less, more };
+Better better_when(Figure figure);
+
+/// Of the same run on several seeds. The digest covers all of theirs; one run keeps its own.
+Summary mean_of(std::span<const Summary> runs);
+/// Of different inputs: sums, but the largest of a peak, and goodput weighted by node-time.
+Summary total_of(std::span<const Summary> runs);
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+/// Student's 95% interval for the mean; empty for fewer than two samples.
+std::optional<Interval> interval_of_mean(std::span<const double> samples);
+
+/// Rounded for people: "77,552", "3.25", "92.41%", "unknown".
+std::string figure_in_words(Figure figure, std::optional<double> value);
+
+}  // namespace fleet::study
