@@ -1,0 +1,73 @@
+#include "load_options.hpp"
+
+#include <filesystem>
+#include <limits>
+
+#include "fleet/io/detail/files.hpp"
+#include "fleet/io/detail/scalars.hpp"
+#include "import_options.hpp"
+
+namespace fleetsim {
+
+Options policy_option() {
+  return {{"policy", "P", "A preset's name or a file, in place of the input's policy"}};
+}
+
+Options scenario_options() {
+  return {
+      {"seed", "N", "The seed of every random draw"},
+      {"set", "KEY=VALUE", "Change a setting, such as policy.budget.max_unavailable=5%", true},
+  };
+}
+
+Options record_options() {
+  return Options{
+             {"nodes", "N", "The size of the fleet, with the nodes that never failed"},
+             {"no-infer", "", "Take signals as observations, and infer no faults behind them"},
+         } +
+         import_options();
+}
+
+fleet::io::LoadOptions load_options_from(const Arguments& arguments) {
+  fleet::io::LoadOptions options;
+  options.policy = arguments.text("policy");
+  options.sets = arguments.all("set");
+  options.seed = arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max());
+  options.import = import_options_from(arguments);
+  if (const auto nodes = arguments.integer("nodes", 1, fleet::io::detail::most_nodes)) {
+    options.nodes = static_cast<std::uint32_t>(*nodes);
+  }
+  options.infer = !arguments.has("no-infer");
+  return options;
+}
+
+fleet::io::Setup load_input(const std::vector<std::string>& paths,
+                            const fleet::io::LoadOptions& options) {
+  for (const std::string& path : paths) {
+    if (!fleet::io::is_scenario(path)) continue;
+    if (paths.size() == 1) return fleet::io::load_scenario(path, options);
+    throw fleet::io::Error({path}, "a scenario is a run of its own; give it alone");
+  }
+  return fleet::io::load_records(paths, options);
+}
+
+void show_notes(const fleet::io::Setup& setup) {
+  for (const std::string& line : setup.notes) note(line);
+}
+
+void check_output_option(const Arguments& arguments, const std::string& option) {
+  if (!arguments.has(option)) return;
+  const std::string output = arguments.text(option);
+  fleet::io::detail::check_writable(output);
+  std::vector<std::string> inputs = arguments.operands;
+  inputs.push_back(arguments.text("policy"));
+  for (const std::string& input : inputs) {
+    std::error_code absent;
+    if (std::filesystem::is_regular_file(input, absent) &&
+        std::filesystem::equivalent(input, output, absent)) {
+      throw fleet::io::Error({"--" + option}, "it would overwrite the input " + input);
+    }
+  }
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "command.hpp"
+#include "fleet/io/load.hpp"
+
+namespace fleetsim {
+
+/// --policy
+Options policy_option();
+/// --seed and --set
+Options scenario_options();
+/// --nodes, --no-infer and the options of `import`.
+Options record_options();
+
+/// From whichever of the options above the command has.
+fleet::io::LoadOptions load_options_from(const Arguments& arguments);
+
+/// One scenario, or records that merge into one run.
+fleet::io::Setup load_input(const std::vector<std::string>& paths,
+                            const fleet::io::LoadOptions& options);
+/// Writes what was read, and any warnings, to standard error.
+void show_notes(const fleet::io::Setup& setup);
+
+/// Throws unless the file that `option` names can be written and is none of the operands.
+void check_output_option(const Arguments& arguments, const std::string& option);
+
+}  // namespace fleetsim

@@ -1,0 +1,64 @@
+#include "run_output.hpp"
+
+#include "fleet/io/check.hpp"
+#include "fleet/io/detail/colour.hpp"
+#include "fleet/io/detail/files.hpp"
+#include "fleet/io/detail/text.hpp"
+#include "fleet/io/log.hpp"
+#include "fleet/io/simulate.hpp"
+#include "fleet/io/summary.hpp"
+#include "load_options.hpp"
+
+namespace fleetsim {
+namespace {
+
+std::unique_ptr<fleet::io::LogWriter> chosen_log(const Arguments& arguments,
+                                                 const fleet::io::Setup& setup) {
+  namespace io = fleet::io;
+  if (arguments.has("quiet")) return nullptr;
+  if (arguments.text("format") == "jsonl") {
+    return io::json_log(setup, io::detail::write_standard_output);
+  }
+  return io::text_log(setup, io::detail::write_standard_output, io::detail::output_takes_colour());
+}
+
+}  // namespace
+
+Options run_output_options() {
+  return {
+      {"format", "text|jsonl", "The form of the decision log (default text)"},
+      {"summary", "FILE", "Write the run's figures as JSON"},
+      {"quiet", "", "Leave out the decision log"},
+  };
+}
+
+Exit run_and_show(const Arguments& arguments, Loader load) {
+  namespace io = fleet::io;
+  check_output_option(arguments, "summary");
+  const io::LoadOptions options = load_options_from(arguments);
+  const io::Setup setup = load(arguments.operands, options);
+  io::ExpectationJudge judge(setup, io::reload_from_file(arguments.operands.front(), options));
+  show_notes(setup);
+
+  fleet::RunOptions run{{&judge}};
+  const auto log = chosen_log(arguments, setup);
+  if (log) run.sinks.push_back(log.get());
+  const fleet::Result result = io::simulate(setup.scenario, setup.policy, run);
+  if (log) log->finish(result);
+
+  if (arguments.has("summary")) {
+    io::detail::write_file(arguments.text("summary"), io::summary_json(setup, result));
+  }
+  if (log) note("");
+  for (const std::string& line : io::summary_lines(setup, result)) note(line);
+  const std::vector<std::string> failures = judge.failures(result);
+  for (const std::string& failure : failures) {
+    for (const auto line : io::detail::split(io::detail::trim(failure), '\n')) note(line);
+  }
+  if (failures.empty() && !setup.expectations.empty()) {
+    note("  Expected  " + io::detail::counted(setup.expectations.size(), "expectation") + " met");
+  }
+  return failures.empty() ? Exit::done : Exit::failed;
+}
+
+}  // namespace fleetsim
