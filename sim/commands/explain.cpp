@@ -1,0 +1,38 @@
+#include "fleet/io/explain.hpp"
+
+#include "fleet/io/detail/files.hpp"
+#include "load_options.hpp"
+
+namespace fleetsim {
+namespace {
+
+Exit run_explain(const Arguments& arguments) {
+  if (!arguments.has("node")) {
+    throw fleet::io::Error("explain needs --node NAME; see 'fleetsim explain --help'");
+  }
+  const fleet::io::Setup setup = load_input(arguments.operands, load_options_from(arguments));
+  show_notes(setup);
+  fleet::io::detail::write_standard_output(
+      fleet::io::explain_node(setup, arguments.text("node"), arguments.text("at")));
+  return Exit::done;
+}
+
+}  // namespace
+
+Command explain_command() {
+  Options records = record_options();
+  std::erase_if(records, [](const Option& option) { return option.name == "node"; });
+  return {"explain",
+          "INPUT...",
+          "Tell why a node was drained, or why it was not",
+          {"fleetsim explain scenarios/thor-switch-flap.yaml --node orin-nx-1",
+           "fleetsim explain kern.log --node gpu-07 --at 02:41"},
+          Options{
+              {"node", "NAME", "The node to explain; also the host of records that name none"},
+              {"at", "T", "A time: 80s, 02:41, '3d 02:41' or 2025-03-04T02:41"},
+          } + policy_option() +
+              scenario_options() + records,
+          run_explain};
+}
+
+}  // namespace fleetsim
