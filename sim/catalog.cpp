@@ -26,8 +26,8 @@ CatalogEntry read_catalog_entry(const fleet::io::detail::yaml::Value& item) {
   if (!item.is_map()) item.expected("a map");
   CatalogEntry entry{item.key};
   const std::map<std::string_view, std::string*> members{
-      {"about", &entry.about},   {"credit", &entry.credit}, {"licence", &entry.licence},
-      {"home", &entry.home},     {"url", &entry.url},       {"sha256", &entry.sha256},
+      {"about", &entry.about},  {"credit", &entry.credit}, {"licence", &entry.licence},
+      {"home", &entry.home},    {"url", &entry.url},       {"sha256", &entry.sha256},
       {"replay", &entry.replay}};
   detail::Words keys;
   for (const auto& member : members) keys.push_back(member.first);
@@ -59,11 +59,10 @@ std::string sha256_of(const std::string& path) {
 }
 
 void download_checked(const CatalogEntry& entry, const std::string& path) {
-  const auto curl =
-      run_program({"curl", "--fail", "--location", "--globoff", "--proto-redir", "=https",
-                   "--connect-timeout", "30", "--show-error",
-                   ::isatty(STDERR_FILENO) == 1 ? "--progress-bar" : "--silent", "--output", path,
-                   "--url", entry.url});
+  const auto curl = run_program({"curl", "--fail", "--location", "--globoff", "--proto-redir",
+                                 "=https", "--connect-timeout", "30", "--show-error",
+                                 ::isatty(STDERR_FILENO) == 1 ? "--progress-bar" : "--silent",
+                                 "--output", path, "--url", entry.url});
   if (!curl) throw fleet::io::Error("fetch needs curl on the PATH");
   if (!curl->succeeded) throw fleet::io::Error({entry.url}, "the download failed");
   if (const std::string found = sha256_of(path); found != entry.sha256) {
@@ -101,7 +100,8 @@ std::string download(const CatalogEntry& entry, const std::string& folder) {
   std::error_code ignored;  // check_writable gives the cause.
   fs::create_directories(folder, ignored);
   fleet::io::detail::check_writable(path);
-  const std::string draft = fleet::io::detail::beside(path, fmt::format(".fetch.{}.tmp", ::getpid()));
+  const std::string draft =
+      fleet::io::detail::beside(path, fmt::format(".fetch.{}.tmp", ::getpid()));
   try {
     download_checked(entry, draft);
     fs::rename(draft, path);

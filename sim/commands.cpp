@@ -3,15 +3,29 @@
 namespace fleetsim {
 
 // Each is defined in the file of its name under commands/.
+Command check_command();
+Command completion_command();
 Command detect_command();
+Command explain_command();
+Command fetch_command();
 Command import_command();
 Command policy_command();
+Command replay_command();
+Command run_command();
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> all{
+      // clang-format off
+      run_command(),
+      replay_command(),
+      check_command(),
+      explain_command(),
       import_command(),
       detect_command(),
       policy_command(),
+      fetch_command(),
+      completion_command(),
+      // clang-format on
   };
   return all;
 }

@@ -119,7 +119,8 @@ std::string zsh_completion() {
       std::string spec = fmt::format("{}--{}[{}]", option.repeats ? "*" : "", option.name,
                                      zsh_description(option.help));
       if (!option.value.empty()) {
-        spec += fmt::format(":{}:{}", zsh_description(option.value), zsh_action(offer_for(option.value)));
+        spec += fmt::format(":{}:{}", zsh_description(option.value),
+                            zsh_action(offer_for(option.value)));
       }
       cases += " \\\n      " + shell_quoted(spec);
     }

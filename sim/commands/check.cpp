@@ -33,7 +33,8 @@ std::string check_result_text(const CheckResult& result, bool colour) {
   if (result.detail.empty()) return text;
   for (const std::string_view row : detail::split(result.detail, '\n')) {
     const bool changed = row.starts_with('-') || row.starts_with('+');
-    text += (changed ? painted(row[0] == '-' ? ansi::red : ansi::green, row) : std::string(row)) + '\n';
+    text +=
+        (changed ? painted(row[0] == '-' ? ansi::red : ansi::green, row) : std::string(row)) + '\n';
   }
   return text;
 }
@@ -58,7 +59,8 @@ Exit run_check(const Arguments& arguments) {
     written += result.wrote_golden ? 1 : 0;
   });
 
-  if (arguments.has("junit")) io::detail::write_file(arguments.text("junit"), io::junit_xml(results));
+  if (arguments.has("junit"))
+    io::detail::write_file(arguments.text("junit"), io::junit_xml(results));
   io::detail::write_standard_output(fmt::format(
       "{}{} passed, {} failed{}\n", arguments.has("coverage") ? io::coverage_text(results) : "",
       results.size() - failed, failed,

@@ -43,8 +43,9 @@ void run_and_check(CheckResult& check, const CheckOptions& options) {
   hold_to_golden(check, log.text(result), options.update && result.violations.empty());
   if (failures.empty()) return;
   add_failure(check,
-              result.violations.empty() ? detail::counted(failures.size(), "expectation") + " not met"
-                                        : "an invariant broke",
+              result.violations.empty()
+                  ? detail::counted(failures.size(), "expectation") + " not met"
+                  : "an invariant broke",
               detail::join(detail::words_of(failures), ""));
 }
 

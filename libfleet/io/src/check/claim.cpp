@@ -98,13 +98,13 @@ Claim::Mismatch Claim::judge(const FigureBound& claim, const Result& result) {
 }
 
 std::string Claim::failure(const Result& result) const {
-  const Mismatch mismatch =
-      std::visit([&](const auto& claim) { return this->judge(claim, result); }, expectation_->claim);
+  const Mismatch mismatch = std::visit(
+      [&](const auto& claim) { return this->judge(claim, result); }, expectation_->claim);
   if (mismatch.expected.empty()) return "";
-  std::string text = fmt::format(
-      "{}: expectation not met under {}: {}\n  expected: {}\n  actual:   {}\n",
-      printable(to_string(expectation_->where)), printable(setup_->policy.name),
-      printable(expectation_->text), mismatch.expected, printable(mismatch.actual));
+  std::string text =
+      fmt::format("{}: expectation not met under {}: {}\n  expected: {}\n  actual:   {}\n",
+                  printable(to_string(expectation_->where)), printable(setup_->policy.name),
+                  printable(expectation_->text), mismatch.expected, printable(mismatch.actual));
   for (const std::string& example : mismatch.examples) text += "    " + printable(example) + '\n';
   return text;
 }

@@ -27,7 +27,8 @@ class ExpectationJudge::Trial : public Sink {
     for (detail::Claim& claim : claims_) claim.see(decision, values);
   }
 
-  void conclude(const Result& result, std::vector<std::string>& failures, Coverage* coverage) const {
+  void conclude(const Result& result, std::vector<std::string>& failures,
+                Coverage* coverage) const {
     for (const std::string& line : violation_lines(setup, result)) {
       failures.push_back(detail::printable(line) + '\n');
     }
@@ -74,8 +75,8 @@ ExpectationJudge::ExpectationJudge(const Setup& setup, const Reload& reload) {
       auto loaded = std::make_unique<Setup>(reload(line.under));
       return *trials_.emplace_back(std::make_unique<Trial>(line.under, std::move(loaded)));
     } catch (const Error& error) {
-      throw Error(line.where,
-                  "under: " + (error.where().line == 0 ? error.cause() : std::string(error.what())));
+      throw Error(line.where, "under: " + (error.where().line == 0 ? error.cause()
+                                                                   : std::string(error.what())));
     }
   };
   for (const Expectation& line : setup.expectations) trial_for(line);

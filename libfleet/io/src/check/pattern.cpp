@@ -101,8 +101,9 @@ bool can_occur(const std::vector<Term>& terms, const Setup& setup,
 }  // namespace
 
 bool DecisionPattern::Term::accepts(std::string_view text) const {
-  return std::any_of(globs.begin(), globs.end(),
-                     [&](const std::string& glob) { return fleet::detail::glob_match(glob, text); });
+  return std::any_of(globs.begin(), globs.end(), [&](const std::string& glob) {
+    return fleet::detail::glob_match(glob, text);
+  });
 }
 
 DecisionPattern::DecisionPattern(const Occurrence& occurrence, const Location& where,
@@ -112,9 +113,9 @@ DecisionPattern::DecisionPattern(const Occurrence& occurrence, const Location& w
   }
   if (occurrence.from > occurrence.until) throw Error(where, "'after' is later than 'before'");
   if (occurrence.from > setup.scenario.duration.value_or(never)) {
-    throw Error(where, fmt::format("the run ends at {}, before {}",
-                                   duration_text(*setup.scenario.duration),
-                                   duration_text(occurrence.from)));
+    throw Error(
+        where, fmt::format("the run ends at {}, before {}", duration_text(*setup.scenario.duration),
+                           duration_text(occurrence.from)));
   }
   if (can_occur(terms_, setup, {&setup.policy})) return;
   std::vector<const Policy*> policies = others();

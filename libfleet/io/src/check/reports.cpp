@@ -12,8 +12,9 @@ std::string junit_xml(const std::vector<CheckResult>& results) {
   double seconds = 0;
   for (const CheckResult& result : results) {
     seconds += result.seconds;
-    cases += fmt::format(R"(    <testcase classname="fleetsim" name="{0}" file="{0}" time="{1:.3f}")",
-                         detail::xml_text(result.path), result.seconds);
+    cases +=
+        fmt::format(R"(    <testcase classname="fleetsim" name="{0}" file="{0}" time="{1:.3f}")",
+                    detail::xml_text(result.path), result.seconds);
     if (result.status < CheckStatus::failed) {
       cases += "/>\n";
       continue;
@@ -21,7 +22,8 @@ std::string junit_xml(const std::vector<CheckResult>& results) {
     const bool failed = result.status == CheckStatus::failed;
     ++(failed ? failures : errors);
     cases += fmt::format(">\n      <{0} message=\"{1}\">{2}</{0}>\n    </testcase>\n",
-                         failed ? "failure" : "error", detail::xml_text(result.headline), detail::xml_text(result.detail));
+                         failed ? "failure" : "error", detail::xml_text(result.headline),
+                         detail::xml_text(result.detail));
   }
   const std::string totals = fmt::format(R"(tests="{}" failures="{}" errors="{}" time="{:.3f}")",
                                          results.size(), failures, errors, seconds);

@@ -74,10 +74,10 @@ class Explanation {
         tell_absence(chapter)) {
       return with_timeline(chapter);
     }
-    const NodeEvents so_far(chapter.begin(),
-                            std::find_if(chapter.begin(), chapter.end(), [&](const NodeEvent& event) {
-                              return detail::time_of(event) > last;
-                            }));
+    const NodeEvents so_far(
+        chapter.begin(), std::find_if(chapter.begin(), chapter.end(), [&](const NodeEvent& event) {
+          return detail::time_of(event) > last;
+        }));
     if (chapter.data() != history_.events.data()) {
       say("It came back from its last absence at " +
           timeline_.when(detail::time_of(*(chapter.data() - 1))) + '.');
@@ -107,8 +107,10 @@ class Explanation {
     if (first->from != State::healthy) {
       say(fmt::format("It began the run {}.", name_of(first->from)));
     } else {
-      say(fmt::format("Cordoned at {} by {}.", timeline_.when(first->at), timeline_.reason_text(*first)));
-      if (first->verdict) say("  The deciding signal was " + timeline_.signal_text(first->verdict->signal) + '.');
+      say(fmt::format("Cordoned at {} by {}.", timeline_.when(first->at),
+                      timeline_.reason_text(*first)));
+      if (first->verdict)
+        say("  The deciding signal was " + timeline_.signal_text(first->verdict->signal) + '.');
     }
     tell_holds(chapter);
     if (const Decision* drain = first_into(chapter, {State::draining})) {
@@ -135,7 +137,8 @@ class Explanation {
         say(fmt::format("  Held at {} by the guard {}.", timeline_.when(held->at),
                         timeline_.reason_text(*held)));
       } else if (const Decision* asked = decision_of_kind(event, Event::approval)) {
-        say(fmt::format("  Approval {} at {}.", name_of(asked->outcome), timeline_.when(asked->at)));
+        say(fmt::format("  Approval {} at {}.", name_of(asked->outcome),
+                        timeline_.when(asked->at)));
       }
     }
   }

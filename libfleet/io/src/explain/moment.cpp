@@ -32,9 +32,9 @@ Moment only_such_time(Moment clock, const std::string& text, const Setup& setup,
   if (at + clock.span <= 0) at += day;
   at -= setup.start + detail::utc_offset(setup.start + at, setup.timezone) - wall;
   if (at + day > end) return {at, clock.span};
-  const std::string first_day = setup.dated
-                                    ? detail::local_text(setup.start + at, setup.timezone, "%Y-%m-%d")
-                                    : fmt::format("{}d", at / day);
+  const std::string first_day =
+      setup.dated ? detail::local_text(setup.start + at, setup.timezone, "%Y-%m-%d")
+                  : fmt::format("{}d", at / day);
   throw Error(where, fmt::format("the run passes {0} more than once; add the day, as in '{1} {0}'",
                                  text, first_day));
 }
@@ -43,7 +43,8 @@ Moment only_such_time(Moment clock, const std::string& text, const Setup& setup,
 
 Moment parse_moment(const std::string& text, const Setup& setup, Time end, const Location& where) {
   if (const auto seconds = detail::parse_scaled(text, second)) return {*seconds, second};
-  if (const auto clock = read_clock_time(text)) return only_such_time(*clock, text, setup, end, where);
+  if (const auto clock = read_clock_time(text))
+    return only_such_time(*clock, text, setup, end, where);
   if (const auto instant = detail::parse_instant(text, setup.timezone)) {
     const bool has_seconds = text.size() > 16 && text[16] == ':';
     const Duration span = text.size() == 10 ? day : minute;

@@ -27,8 +27,10 @@ std::string conditions_in_words(const Rule& rule) {
   std::vector<std::string> parts;
   if (rule.threshold) {
     const std::string_view what = rule.threshold->rate ? "a rate" : "a value";
-    if (rule.threshold->above) parts.push_back(fmt::format("{} above {}", what, *rule.threshold->above));
-    if (rule.threshold->below) parts.push_back(fmt::format("{} below {}", what, *rule.threshold->below));
+    if (rule.threshold->above)
+      parts.push_back(fmt::format("{} above {}", what, *rule.threshold->above));
+    if (rule.threshold->below)
+      parts.push_back(fmt::format("{} below {}", what, *rule.threshold->below));
   }
   if (rule.lasting > 0) parts.push_back("the alert to stand for " + duration_text(rule.lasting));
   if (rule.unless) {
@@ -43,7 +45,8 @@ std::string why_no_verdict(const RuleStanding& standing, const SeenSignal& seen,
   const Rule& rule = policy.rules[standing.rule];
   const VerdictClass* const named = find_named(policy.classes, rule.verdict_class);
   if (standing.decided) {
-    if ((named != nullptr ? named->response : rule.response).then == Then::ignore) return "ignores it";
+    if ((named != nullptr ? named->response : rule.response).then == Then::ignore)
+      return "ignores it";
     return standing.silent ? "decides it silently, having reported this already"
                            : "decides it, with no verdict of its own";
   }

@@ -37,8 +37,8 @@ std::string matched_signals_text(const Matches& matches) {
 
 std::string_view effect_phrase(const FaultType& type) {
   constexpr std::array<std::string_view, effect_names.size()> phrases{
-      "does no harm",   "kills the job",  "slows the job", "spoils the job's work",
-      "kills the node", "cuts the node off"};
+      "does no harm",          "kills the job",  "slows the job",
+      "spoils the job's work", "kills the node", "cuts the node off"};
   return phrases[static_cast<std::size_t>(type.effect)];
 }
 

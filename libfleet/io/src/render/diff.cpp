@@ -69,7 +69,8 @@ std::string hunk_text(std::span<const DiffLine> hunk, const DiffLine& end, const
   std::string text = fmt::format("@@ -{} +{} @@\n", range(hunk[0].before, end.before),
                                  range(hunk[0].after, end.after));
   for (const DiffLine& line : hunk) {
-    text += line.sign + printable(line.sign == '+' ? after[line.after] : before[line.before]) + '\n';
+    text +=
+        line.sign + printable(line.sign == '+' ? after[line.after] : before[line.before]) + '\n';
   }
   return text;
 }
@@ -78,7 +79,8 @@ std::string hunk_text(std::span<const DiffLine> hunk, const DiffLine& end, const
 
 std::string diff_hunks(const Words& before, const Words& after) {
   const auto same = static_cast<std::size_t>(
-      std::mismatch(before.begin(), before.end(), after.begin(), after.end()).first - before.begin());
+      std::mismatch(before.begin(), before.end(), after.begin(), after.end()).first -
+      before.begin());
   const std::vector<DiffLine> script =
       align_lines(before, after, same - std::min(same, diff_context));
   const std::size_t size = script.size() - 1;

@@ -95,7 +95,8 @@ std::string golden_difference(const std::string& golden, const std::string& actu
   }
   const detail::Words covered = detail::split(pinned[1].substr(header.size()), ' ');
   const auto added_later = [&](std::string_view line) {
-    return std::find(covered.begin(), covered.end(), golden_kind(line, of_figures)) == covered.end();
+    return std::find(covered.begin(), covered.end(), golden_kind(line, of_figures)) ==
+           covered.end();
   };
   lines.erase(std::remove_if(lines.begin() + 2, lines.end(), added_later), lines.end());
   lines[1] = pinned[1];

@@ -22,7 +22,8 @@ void describe_witnesses(TextBuffer& out, const Verdict& verdict, const Count& co
   const std::size_t named = std::min(verdict.evidence.size(), most_named);
   for (std::size_t index = 0; index < named; ++index) {
     const Evidence& witness = verdict.evidence[index];
-    out << (index == 0 ? " (" : ", ") << (jobs ? names.jobs[witness.job] : names.nodes[witness.node]);
+    out << (index == 0 ? " (" : ", ")
+        << (jobs ? names.jobs[witness.job] : names.nodes[witness.node]);
   }
   out << (verdict.count > named ? ", ...)" : ")");
 }
@@ -40,7 +41,8 @@ void describe_verdict(TextBuffer& out, const Verdict& verdict, const Setup& setu
   if (rule.count && rule.count->within != never) {
     out << " within " << duration_text(rule.count->within);
   }
-  if (!rule.count && verdict.blames != About::node) out << " on " << names.nodes[verdict.signal.node];
+  if (!rule.count && verdict.blames != About::node)
+    out << " on " << names.nodes[verdict.signal.node];
   if (rule.lasting > 0 && verdict.stage == Stage::decided) {
     out << " for " << duration_text(rule.lasting);
   }

@@ -31,8 +31,8 @@ class SummaryTopics {
   }
 
   [[nodiscard]] std::string signals() const {
-    std::string text =
-        fmt::format("{} gave {}", count(Figure::signals, "signal"), count(Figure::verdicts, "verdict"));
+    std::string text = fmt::format("{} gave {}", count(Figure::signals, "signal"),
+                                   count(Figure::verdicts, "verdict"));
     text += if_any(Figure::unmatched_signals, "matched no rule");
     text += if_any(Figure::set_aside_signals, "set aside");
     if (setup_.classified_share) {
@@ -70,10 +70,10 @@ class SummaryTopics {
     const double waited = value(Figure::budget_wait_node_hours);
     if (guards.empty()) return "the policy has no budget, so no repair was held up";
     if (waited == 0) return "the budget held up no repair";
-    std::string text = fmt::format(
-        "the budget held up {} for {} in all ({} node-hours); the longest wait was {}",
-        count(Figure::blocked_repairs, "repair"), hours_in_words(waited), hours_amount(waited),
-        hours_in_words(value(Figure::longest_budget_wait_hours)));
+    std::string text =
+        fmt::format("the budget held up {} for {} in all ({} node-hours); the longest wait was {}",
+                    count(Figure::blocked_repairs, "repair"), hours_in_words(waited),
+                    hours_amount(waited), hours_in_words(value(Figure::longest_budget_wait_hours)));
     for (std::size_t index = 0; guards.size() > 1 && index < guards.size(); ++index) {
       const double hours = result_.guard_wait_node_hours[index];
       if (hours > 0) text += fmt::format("; {}: {}", guards[index].name, hours_in_words(hours));
@@ -111,8 +111,9 @@ class SummaryTopics {
 
   [[nodiscard]] std::string cut_short() const {
     if (!result_.cut_short) return "";
-    return fmt::format("the run was still busy {} after its last event; set 'duration' to choose its end",
-                       detail::duration_in_words(setup_.scenario.play_out));
+    return fmt::format(
+        "the run was still busy {} after its last event; set 'duration' to choose its end",
+        detail::duration_in_words(setup_.scenario.play_out));
   }
 
  private:
@@ -156,11 +157,10 @@ std::vector<std::string> summary_lines(const Setup& setup, const Result& result)
 std::vector<std::string> violation_lines(const Setup& setup, const Result& result) {
   std::vector<std::string> lines;
   for (const Violation& violation : result.violations) {
-    lines.push_back(fmt::format("{}: invariant broken at {}{}{} under {} (a bug in fleetsim): {}",
-                                setup.name, detail::duration_text(violation.at),
-                                violation.node == no_id ? "" : " on ",
-                                setup.scenario.names.nodes[violation.node], setup.policy.name,
-                                violation.invariant));
+    lines.push_back(fmt::format(
+        "{}: invariant broken at {}{}{} under {} (a bug in fleetsim): {}", setup.name,
+        detail::duration_text(violation.at), violation.node == no_id ? "" : " on ",
+        setup.scenario.names.nodes[violation.node], setup.policy.name, violation.invariant));
   }
   return lines;
 }
