@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "fleet/run/result.hpp"
 #include "pattern.hpp"
 
 namespace fleet::io::detail {

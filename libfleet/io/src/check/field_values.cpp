@@ -1,5 +1,7 @@
 #include "field_values.hpp"
 
+#include "fleet/repair/case.hpp"
+
 namespace fleet::io::detail {
 namespace {
 
@@ -59,7 +61,7 @@ Words actions_of(Event event, const Physics& world) {
     case Event::order:
       return words_of(deed_names);
     default:
-      return names_in(world.actions) + words_of(step_names) + words_of(then_names);
+      return names_in(world.actions) + Words{name_of(Step::drain)};
   }
 }
 
@@ -67,7 +69,7 @@ Words named_by_policy(Field field, const Policy& policy) {
   if (field == Field::rule) return names_in(policy.rules);
   if (field == Field::guard) return names_in(policy.guards);
   if (field == Field::verdict_class) return names_in(policy.classes);
-  Words marks{"suspect", "probation"};
+  Words marks{suspect_mark, probation_mark, removed_mark};
   for (const Rule& rule : policy.rules) marks.emplace_back(rule.response.mark);
   for (const VerdictClass& each : policy.classes) marks.emplace_back(each.response.mark);
   std::erase(marks, "");

@@ -23,13 +23,19 @@ EnumSet<Event> events_with(Field field) {
     case Field::job:
       return {verdict, job, checkpoint};
     case Field::action:
-      return {verdict, transition, blocked, page, ticket, approval, timeout, migration, order};
+      return {verdict, transition, blocked, timeout, migration, order};
     case Field::mark:
       return {mark};
     case Field::metric:
       return {outlier};
     case Field::fault:
       return {fault};
+    case Field::guard:
+      return {blocked, page, guard, order};
+    case Field::by:
+      return {transition, ticket, approval, guard, order};
+    case Field::lost_gpu_hours:
+      return {job, checkpoint};
     case Field::count:
       return {verdict, blocked, page, guard};
     case Field::limit:
@@ -99,7 +105,7 @@ void DecisionFields::add_particulars(const Decision& decision) {
       }
       [[fallthrough]];
     default:
-      if (decision.event != Event::guard) add(Field::action, decision.action);
+      add(Field::action, decision.action);
   }
 }
 

@@ -137,7 +137,7 @@ void describe_reason(TextBuffer& out, const Decision& decision, const Setup& set
     (out << ", epoch ").number(decision.limit);
     if (decision.node != no_id) out << ", on " << setup.scenario.names.nodes[decision.node];
   }
-  add_clause(out, start, decision.reason);
+  if (decision.event != Event::blocked) add_clause(out, start, decision.reason);
   if (decision.event == Event::transition && !decision.action.empty()) {
     add_clause(out, start, decision.to == State::validating ? "test " : "run ");
     out << decision.action;
