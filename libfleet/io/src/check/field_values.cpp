@@ -1,7 +1,5 @@
 #include "field_values.hpp"
 
-#include "fleet/repair/case.hpp"
-
 namespace fleet::io::detail {
 namespace {
 

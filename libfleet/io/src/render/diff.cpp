@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t diff_context = 3;
 constexpr std::size_t most_changes_shown = 120;
+constexpr std::size_t diff_block = most_changes_shown / 2;
 /// How many lines of each side are aligned, from the first that differs.
 constexpr std::size_t diff_window = 1000;
 
@@ -19,45 +20,54 @@ struct DiffLine {
   std::size_t after = 0;
 };
 
-/// Aligns by the longest common subsequence, from `from` until enough changes are found.
+/// The length of the longest common subsequence of each pair of tails.
+class CommonTails {
+ public:
+  CommonTails(std::span<const std::string_view> before, std::span<const std::string_view> after)
+      : stride_(after.size() + 1), lengths_((before.size() + 1) * stride_) {
+    for (std::size_t row = before.size(); row-- > 0;) {
+      for (std::size_t column = after.size(); column-- > 0;) {
+        lengths_[row * stride_ + column] = before[row] == after[column]
+                                               ? at(row + 1, column + 1) + 1
+                                               : std::max(at(row + 1, column), at(row, column + 1));
+      }
+    }
+  }
+
+  [[nodiscard]] int at(std::size_t row, std::size_t column) const {
+    return lengths_[row * stride_ + column];
+  }
+
+ private:
+  std::size_t stride_;
+  std::vector<int> lengths_;
+};
+
+/// From line `from` until enough changes are found. A last entry marks where it stopped.
 std::vector<DiffLine> align_lines(const Words& before, const Words& after, std::size_t from) {
   const std::size_t rows = std::min(before.size() - from, diff_window);
   const std::size_t columns = std::min(after.size() - from, diff_window);
-  std::vector<std::uint16_t> table((rows + 1) * (columns + 1));
-  const auto common = [&](std::size_t row, std::size_t column) -> std::uint16_t& {
-    return table[row * (columns + 1) + column];
-  };
-  for (std::size_t row = rows; row-- > 0;) {
-    for (std::size_t column = columns; column-- > 0;) {
-      common(row, column) = before[from + row] == after[from + column]
-                                ? static_cast<std::uint16_t>(common(row + 1, column + 1) + 1)
-                                : std::max(common(row + 1, column), common(row, column + 1));
-    }
-  }
-  // Where a window ends before its side does, the alignment beyond is unknown.
-  const std::size_t last_row = from + rows < before.size() ? rows : rows + 1;
-  const std::size_t last_column = from + columns < after.size() ? columns : columns + 1;
+  const CommonTails common({before.data() + from, rows}, {after.data() + from, columns});
   std::vector<DiffLine> script;
   std::size_t row = 0;
   std::size_t column = 0;
-  std::size_t removed = 0;
-  std::size_t added = 0;
-  while ((row < rows || column < columns) && row < last_row && column < last_column &&
-         removed + added < most_changes_shown) {
-    char sign = row < rows ? '-' : '+';
-    if (row < rows && column < columns) {
-      const int gain = common(row + 1, column) - common(row, column + 1);
-      // On a tie, taking turns in blocks shows both sides of a long change before the cut.
-      if (gain < 0 || (gain == 0 && removed >= added + most_changes_shown / 4)) sign = '+';
-      if (before[from + row] == after[from + column]) sign = ' ';
-    }
+  std::size_t changes = 0;
+  const auto next_sign = [&] {
+    if (row == rows || column == columns) return row == rows ? '+' : '-';
+    if (before[from + row] == after[from + column]) return ' ';
+    const int gain = common.at(row + 1, column) - common.at(row, column + 1);
+    // On a tie the sides take turns, so that a long change shows both before it is cut.
+    return gain > 0 || (gain == 0 && changes / diff_block % 2 == 0) ? '-' : '+';
+  };
+  while ((row < rows || column < columns) && std::max(row, column) < diff_window &&
+         changes < most_changes_shown) {
+    const char sign = next_sign();
     script.push_back({sign, from + row, from + column});
-    row += sign == '+' ? 0 : 1;
-    column += sign == '-' ? 0 : 1;
-    removed += sign == '-' ? 1 : 0;
-    added += sign == '+' ? 1 : 0;
+    if (sign != '+') ++row;
+    if (sign != '-') ++column;
+    if (sign != ' ') ++changes;
   }
-  script.push_back({'$', from + row, from + column});
+  script.push_back({' ', from + row, from + column});
   return script;
 }
 
