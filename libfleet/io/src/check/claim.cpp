@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "fleet/io/detail/prose.hpp"
+#include "fleet/io/detail/text.hpp"
 #include "fleet/io/summary.hpp"
 
 namespace fleet::io::detail {

@@ -3,7 +3,7 @@
 
 #include "claim.hpp"
 #include "fleet/io/check.hpp"
-#include "fleet/io/detail/files.hpp"
+#include "fleet/io/detail/text.hpp"
 #include "fleet/io/simulate.hpp"
 #include "fleet/io/summary.hpp"
 

@@ -34,7 +34,7 @@ Bounds read_bounds(const Value& value) {
 
 /// A misspelled value would make a `never` line that cannot fail.
 void check_field(Field field, const Value& value, const Draft& draft) {
-  if (value.text.find_first_of("*?") != std::string::npos) return;
+  if (value.text.find_first_of("*?[,") != std::string::npos) return;
   if (field == Field::event) as::choice<Event>.read(value);
   if (field == Field::from || field == Field::to) as::choice<State>.read(value);
   if (field == Field::blames) as::choice<About>.read(value);
