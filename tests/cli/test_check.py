@@ -168,4 +168,5 @@ def test_junit_holds_failures_errors_and_odd_names(fleetsim, golden):
 def test_coverage_lists_rules_that_decided_nothing(fleetsim, golden):
     output = fleetsim("check", "s", "--coverage").stdout
     assert "not exercised: bad-node (matched 3 signals but decided none)" in output
+    assert "Coverage of fleethealth: 3 of 4" in output
     assert "not exercised: hardware" not in output

@@ -1,10 +1,16 @@
 """`expect:` lines, as `run` judges them."""
 
+import json
 from pathlib import Path
 
 import pytest
 
 STORY = (Path(__file__).parents[1] / "conformance" / "thor.yaml").read_text()
+SCENARIOS = sorted(
+    path.with_suffix(".yaml")
+    for path in (Path(__file__).parents[2] / "scenarios").rglob("*.golden")
+    if "# events:" in path.read_text()
+)
 PLACE = f"s.yaml:{STORY.count(chr(10)) + 2}:"
 
 
@@ -35,12 +41,12 @@ def test_lines_that_hold(fleetsim, line):
     ("line", "expected", "actual"),
     [
         ("final: {thor-4: Healthy}", "expected: Healthy", "thor-4 is Quarantined"),
-        ("never: {to: Quarantined}", "decisions: 0", "thor-4  Validating -> Quarantined"),
+        ("never: {to: Quarantined}", "0 matching", "thor-4  Validating -> Quarantined"),
         ("happens: {to: Quarantined, before: 50s}", "at least 1", "62s  thor-4"),
-        ("happens: {action: reset, times: 2}", "decisions: 2", "decisions: 4"),
+        ("happens: {action: reset, times: 2}", "2 matching", "4 matching"),
         ("summary: {repairs: '< 4'}", "repairs less than 4", "repairs 4"),
         ("summary: {goodput: '>= 0'}", "goodput at least 0", "goodput null"),
-        ("{under: none, happens: {to: Cordoned}}", "under none", "decisions: 0"),
+        ("{under: none, happens: {to: Cordoned}}", "under none", "0 matching"),
     ],
 )
 def test_lines_that_fail_show_expected_beside_actual(fleetsim, line, expected, actual):
@@ -84,3 +90,15 @@ def test_a_policy_file_under_is_found_beside_the_scenario(fleetsim):
     fleetsim.write("d/wide.yaml", "extends: fleethealth\nbudget: {max_unavailable: 8}\n")
     fleetsim.write("d/s.yaml", STORY + "expect: [{under: wide.yaml, never: {event: blocked}}]\n")
     assert "1 expectation met" in fleetsim("run", "d/s.yaml").stderr
+
+
+@pytest.mark.parametrize("path", SCENARIOS, ids=lambda path: path.stem)
+def test_any_line_of_a_log_can_be_expected(fleetsim, path):
+    """The check for impossible lines must allow all that the engine really writes."""
+    kinds = {}
+    for record in fleetsim.lines("run", path, "--format", "jsonl"):
+        fields = {key: value for key, value in record.items() if key not in ("at", "evidence")}
+        kinds[(*fields, fields["event"], fields.get("outcome"), fields.get("action"))] = fields
+    lines = [{"happens": fields} for fields in kinds.values()] or [{"never": {"event": "*"}}]
+    told = fleetsim("run", path, "--quiet", "--set", f"expect={json.dumps(lines)}").stderr
+    assert f" {len(lines)} expectation" in told

@@ -74,8 +74,7 @@ Claim::Mismatch Claim::judge(const FinalState& claim, const Result& result) cons
 
 Claim::Mismatch Claim::judge(const Occurrence& claim, const Result& result) const {
   if (within_bounds(static_cast<double>(times_), claim.times)) return {};
-  Mismatch mismatch{"such decisions: " + bounds_in_words(claim.times),
-                    fmt::format("such decisions: {}", times_)};
+  Mismatch mismatch{bounds_in_words(claim.times) + " matching", fmt::format("{} matching", times_)};
   if (times_ == 0 && !nearest_.empty()) mismatch.actual += "; the nearest are";
   RunClock clock(*setup_, result.end, false);
   for (const Decision& decision : nearest_) {

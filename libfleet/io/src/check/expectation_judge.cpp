@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "claim.hpp"
@@ -8,6 +9,14 @@
 #include "fleet/io/summary.hpp"
 
 namespace fleet::io {
+namespace {
+
+/// A scenario that tunes a policy, or reaches its file by another path, still exercises its rules.
+std::string policy_family(const std::string& name) {
+  return std::filesystem::path(name.substr(0, name.find(" (edited)"))).lexically_normal().string();
+}
+
+}  // namespace
 
 /// The lines that are judged on one run.
 class ExpectationJudge::Trial : public Sink {
@@ -38,7 +47,7 @@ class ExpectationJudge::Trial : public Sink {
       }
     }
     for (std::size_t rule = 0; coverage != nullptr && rule < result.rules.size(); ++rule) {
-      RuleUse& use = (*coverage)[setup.policy.name][setup.policy.rules[rule].name];
+      RuleUse& use = (*coverage)[policy_family(setup.policy.name)][setup.policy.rules[rule].name];
       use.matched += result.rules[rule].matched;
       use.decided += result.rules[rule].decided;
     }

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "fleet/io/detail/text.hpp"
 #include "fleet/io/summary.hpp"
 
@@ -7,13 +9,14 @@ namespace fleet::io {
 namespace {
 
 std::string matched_signals_text(const Matches& matches) {
+  constexpr std::size_t most_named = 3;
   std::vector<std::string> parts;
   const auto add_codes = [&](std::string text, const std::vector<std::uint32_t>& codes) {
     if (codes.empty()) return;
-    for (std::size_t index = 0; index < codes.size(); ++index) {
+    for (std::size_t index = 0; index < std::min(codes.size(), most_named); ++index) {
       text += fmt::format("{}{}", index == 0 ? ' ' : '/', codes[index]);
     }
-    parts.push_back(text);
+    parts.push_back(codes.size() > most_named ? text + "/..." : text);
   };
   for (const Match& match : matches) {
     const std::size_t before = parts.size();
@@ -27,10 +30,9 @@ std::string matched_signals_text(const Matches& matches) {
       }
     }
   }
-  constexpr std::size_t most_named = 4;
   if (parts.size() > most_named) {
     parts.resize(most_named);
-    parts.emplace_back("...");
+    parts.back() += " and the like";
   }
   return parts.empty() ? "other signals" : detail::join(detail::words_of(parts), ", ");
 }
@@ -62,9 +64,9 @@ std::vector<std::string> assumptions_used(const Setup& setup, const Result& resu
     if (assumption.longer_than >= 0) {
       signals += " lasting over " + detail::duration_text(assumption.longer_than);
     }
-    sentences.push_back(fmt::format("Inferred {} from {}: '{}', which {} and {}.",
-                                    detail::counted(result.assumption_uses[index], "time"), signals,
-                                    type.name, effect_phrase(type), cure_phrase(type)));
+    sentences.push_back(fmt::format("Inferred {0} from {1} to be '{2}', which {3} and {4}.",
+                                    detail::counted(result.assumption_uses[index], "fault"),
+                                    signals, type.name, effect_phrase(type), cure_phrase(type)));
   }
   return sentences;
 }

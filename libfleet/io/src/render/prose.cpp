@@ -119,6 +119,9 @@ void describe_event(TextBuffer& out, const Decision& decision, const Vocabulary&
     case Event::outlier:
       out << "outlier " << names.words[decision.verdict->signal.name];
       break;
+    case Event::fault:
+      out << "fault";
+      break;
     default:
       out << name_of(decision.event);
       if (!decision.action.empty()) out << ' ' << decision.action;
@@ -137,7 +140,11 @@ void describe_reason(TextBuffer& out, const Decision& decision, const Setup& set
     (out << ", epoch ").number(decision.limit);
     if (decision.node != no_id) out << ", on " << setup.scenario.names.nodes[decision.node];
   }
-  if (decision.event != Event::blocked) add_clause(out, start, decision.reason);
+  if (decision.event == Event::fault) {
+    out << decision.action << " (" << decision.reason << ')';
+  } else if (decision.event != Event::blocked) {
+    add_clause(out, start, decision.reason);
+  }
   if (decision.event == Event::transition && !decision.action.empty()) {
     add_clause(out, start, decision.to == State::validating ? "test " : "run ");
     out << decision.action;
