@@ -33,7 +33,7 @@ EnumSet<Event> events_with(Field field) {
     case Field::guard:
       return {blocked, page, guard, order};
     case Field::by:
-      return {transition, ticket, approval, guard, order, fault};
+      return {verdict, transition, ticket, approval, guard, order, fault};
     case Field::lost_gpu_hours:
       return {job, checkpoint};
     case Field::count:
