@@ -60,16 +60,17 @@ Options import_options() {
   };
 }
 
-std::optional<fleet::Time> instant_option(const Arguments& arguments, const std::string& option) {
+std::optional<fleet::Time> time_option(const Arguments& arguments, const std::string& option, bool absolute) {
   if (!arguments.has(option)) return std::nullopt;
   const fleet::io::ImportOptions zone{.timezone = arguments.text("timezone", "UTC")};
+  const std::string text = arguments.text(option);
   try {
-    const auto stamp = fleet::io::detail::TimeReader(zone, "").read(arguments.text(option));
-    if (stamp.absolute) return stamp.at;
+    const auto stamp = fleet::io::detail::TimeReader(zone, "").read(text);
+    if (stamp.absolute == absolute) return stamp.at;
   } catch (const fleet::io::Error&) {  // NOLINT(bugprone-empty-catch): one message serves all.
   }
-  throw fleet::io::Error({"--" + option}, "'" + arguments.text(option) +
-                                              "' is not a time such as 2025-03-04T10:00:00Z");
+  throw fleet::io::Error({"--" + option}, "'" + text + "' is not " +
+     (absolute ? "a time such as 2025-03-04T10:00:00Z" : "a time from the start, such as 36h; the records have no dates"));
 }
 
 fleet::io::ImportOptions import_options_from(const Arguments& arguments) {
@@ -80,7 +81,7 @@ fleet::io::ImportOptions import_options_from(const Arguments& arguments) {
     options.year = static_cast<int>(*year);
   options.timezone = arguments.text("timezone", options.timezone);
   fleet::io::detail::check_zone(options.timezone, {"--timezone"});
-  options.boot_time = instant_option(arguments, "boot-time");
+  options.boot_time = time_option(arguments, "boot-time", true);
   if (arguments.has("date-order")) {
     options.date_order =
         arguments.text("date-order") == "dmy" ? DateOrder::day_first : DateOrder::month_first;

@@ -9,7 +9,7 @@ namespace fleetsim {
 Options import_options();
 fleet::io::ImportOptions import_options_from(const Arguments& arguments);
 
-/// The value of an option that holds a date and time, in `--timezone` unless it has an offset.
-std::optional<fleet::Time> instant_option(const Arguments& arguments, const std::string& option);
+/// An option's date, in `--timezone` unless it has an offset; or else its time from the start.
+std::optional<fleet::Time> time_option(const Arguments& arguments, const std::string& option, bool absolute);
 
 }  // namespace fleetsim
