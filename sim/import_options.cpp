@@ -60,7 +60,8 @@ Options import_options() {
   };
 }
 
-std::optional<fleet::Time> time_option(const Arguments& arguments, const std::string& option, bool absolute) {
+std::optional<fleet::Time> time_option(const Arguments& arguments, const std::string& option,
+                                       bool absolute) {
   if (!arguments.has(option)) return std::nullopt;
   const fleet::io::ImportOptions zone{.timezone = arguments.text("timezone", "UTC")};
   const std::string text = arguments.text(option);
@@ -69,8 +70,11 @@ std::optional<fleet::Time> time_option(const Arguments& arguments, const std::st
     if (stamp.absolute == absolute) return stamp.at;
   } catch (const fleet::io::Error&) {  // NOLINT(bugprone-empty-catch): one message serves all.
   }
-  throw fleet::io::Error({"--" + option}, "'" + text + "' is not " +
-     (absolute ? "a time such as 2025-03-04T10:00:00Z" : "a time from the start, such as 36h; the records have no dates"));
+  throw fleet::io::Error(
+      {"--" + option},
+      "'" + text + "' is not " +
+          (absolute ? "a time such as 2025-03-04T10:00:00Z"
+                    : "a time from the start, such as 36h; the records have no dates"));
 }
 
 fleet::io::ImportOptions import_options_from(const Arguments& arguments) {

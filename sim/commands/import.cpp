@@ -23,15 +23,18 @@ void print_trace(const fleet::io::Records& records) {
 
 void pad_fleet(fleet::Names& nodes, const Arguments& arguments) {
   const auto size = arguments.integer("nodes", nodes.size(), fleet::io::detail::most_nodes);
-  for (int number = 1; nodes.size() < size.value_or(0); ++number) nodes.intern(fmt::format("unseen-{}", number));
+  for (int number = 1; nodes.size() < size.value_or(0); ++number)
+    nodes.intern(fmt::format("unseen-{}", number));
 }
 
-void write_scenario(const fleet::io::Records& records, const fleet::io::Window& window, const std::string& path) {
+void write_scenario(const fleet::io::Records& records, const fleet::io::Window& window,
+                    const std::string& path) {
   const std::string trace = path + ".jsonl";
   const auto files = fleet::io::scenario_of(records, window, trace.substr(trace.rfind('/') + 1));
   if (!files.trace.empty()) fleet::io::detail::write_file(trace, files.trace);
   fleet::io::detail::write_file(path, files.scenario);
-  note(fmt::format("wrote {}{}; run it with: fleetsim run {}", path, files.trace.empty() ? "" : " and " + trace, path));
+  note(fmt::format("wrote {}{}; run it with: fleetsim run {}", path,
+                   files.trace.empty() ? "" : " and " + trace, path));
 }
 
 Exit run_import(const Arguments& arguments) {
@@ -71,13 +74,14 @@ Command import_command() {
       {"nodes", "N", "Pad the scenario's fleet to this size"},
       {"anonymise", "", "Number nodes, jobs and switches, and drop free text"},
   };
-  return {"import",
-          "FILE...",
-          "Turn logs, exports and tables into a trace or a scenario",
-          {"fleetsim import /var/log/kern.log --year 2025 > march.jsonl",
-           "fleetsim import logs/ --from 2025-03-04T18:00 --to 2025-03-05T06:00 --scenario night.yaml"},
-          import_options() + own,
-          run_import};
+  return {
+      "import",
+      "FILE...",
+      "Turn logs, exports and tables into a trace or a scenario",
+      {"fleetsim import /var/log/kern.log --year 2025 > march.jsonl",
+       "fleetsim import logs/ --from 2025-03-04T18:00 --to 2025-03-05T06:00 --scenario night.yaml"},
+      import_options() + own,
+      run_import};
 }
 
 }  // namespace fleetsim

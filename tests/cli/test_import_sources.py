@@ -134,6 +134,7 @@ METRICS = {
     "long": f"time,node,gpu,metric,value\n{at('10:00')},a,0,power,1.5\n{at('10:00')},a,0,heat,6\n",
     "wide": f"ts,host,gpu,sku,power,heat\n{at('10:00')},a,0,H1,1.5,6\n{at('10:01')},a,0,H1,NA,6\n",
     "grafana": '"Time","power{Hostname=""a"", gpu=""0""}"\r\n1741082400000,1.5\r\n1741082460000,',
+    "stacked": 'Time,Metric,Value\n1741082400000,"power{host=""a"",gpu=""0""}",1.5\n',
     "legend": 'sep=;\n"Time";"a GPU 0"\n2025-03-04 10:00:00;1,5 W\n',
     "nvidia-smi": "timestamp, index, name, power [W]\n2025/03/04 10:00:00.000, 0, H1, 1.50 W\n"
     "Unable to determine the device handle for GPU4: 0000:9D:00.0: Unknown Error\n"

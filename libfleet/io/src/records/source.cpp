@@ -61,8 +61,13 @@ Signal Collector::signal(const Reading& reading, Stamp stamp, std::string_view h
 }
 
 NodeId Collector::node(const Reading& reading, std::string_view host) {
-  const NodeId id = records.names.nodes.intern(reading.host(host));
+  const std::string_view name = reading.host(host);
+  Names& nodes = records.names.nodes;
+  if (const NodeId known = nodes.find(name); known != no_id) return known;
+  const NodeId id = lowered_nodes_.intern(lower(name));
   if (id >= most_nodes) throw Ambiguous("the records are past the limit of 1,000,000 nodes");
+  if (id == nodes.size()) return nodes.intern(name);
+  assume("host names that differ only in letter case are one node");
   return id;
 }
 

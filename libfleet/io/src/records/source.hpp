@@ -62,6 +62,7 @@ class Collector {
   static constexpr std::size_t most_signals = 100'000'000;
 
   std::set<std::tuple<std::string, std::string, bool>> links_;
+  Names lowered_nodes_;  ///< With the ids of `records.names.nodes`.
   NameId file_ = no_id;
   Location first_timed_;
 };

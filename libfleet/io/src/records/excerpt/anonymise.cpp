@@ -6,6 +6,7 @@
 #include "../reading/letters.hpp"
 #include "fleet/io/detail/files.hpp"
 #include "fleet/io/detail/reading.hpp"
+#include "fleet/io/detail/text.hpp"
 #include "fleet/io/detail/yaml.hpp"
 #include "fleet/io/excerpt.hpp"
 #include "fleet/model/matcher.hpp"
@@ -17,7 +18,8 @@ namespace {
 Names numbered_like(const Names& names, std::string_view stem) {
   Names numbered;
   const std::size_t width = std::to_string(names.size()).size();
-  for (Id id = 0; id < names.size(); ++id) numbered.intern(fmt::format("{}-{:0{}}", stem, id + 1, width));
+  for (Id id = 0; id < names.size(); ++id)
+    numbered.intern(fmt::format("{}-{:0{}}", stem, id + 1, width));
   return numbered;
 }
 
@@ -25,7 +27,9 @@ Names numbered_like(const Names& names, std::string_view stem) {
 class Aliases {
  public:
   explicit Aliases(std::string_view stem) : stem_(stem) {}
-  std::string operator()(std::string_view text) { return fmt::format("{}-{}", stem_, seen_.intern(text) + 1); }
+  std::string operator()(std::string_view text) {
+    return fmt::format("{}-{}", stem_, seen_.intern(text) + 1);
+  }
 
  private:
   std::string_view stem_;
@@ -33,7 +37,8 @@ class Aliases {
 };
 
 std::vector<std::string> label_globs() {
-  const yaml::Value table = yaml::parse(embedded("tables/labels.yaml").value_or(""), "tables/labels.yaml");
+  const yaml::Value table =
+      yaml::parse(embedded("tables/labels.yaml").value_or(""), "tables/labels.yaml");
   std::vector<std::string> globs;
   for (const yaml::Value& entry : table.items) {
     const yaml::Value& label = *entry.find("label");
@@ -49,7 +54,8 @@ std::string words_fitting(std::string_view glob) {
   std::string words(glob);
   if (words.ends_with('*')) words.pop_back();
   if (words.ends_with(' ')) words += "other";
-  std::replace_if(words.begin(), words.end(), [](char letter) { return letter == '*' || letter == '?'; }, ' ');
+  std::replace_if(
+      words.begin(), words.end(), [](char letter) { return letter == '*' || letter == '?'; }, ' ');
   return words;
 }
 
@@ -63,15 +69,19 @@ class WordCleaner {
 
   void clean(Signal& signal) {
     const bool is_label = signal.kind == SignalKind::outage;
-    signal.name = is_label ? through(labels_, signal.name, [&](auto text) { return plain_label(text); })
-                           : through(alerts_, signal.name, [&](auto text) { return plain_name(text); });
+    signal.name = is_label
+                      ? through(labels_, signal.name, [&](auto text) { return plain_label(text); })
+                      : through(alerts_, signal.name, [&](auto text) { return plain_name(text); });
     signal.source = through(alerts_, signal.source, [&](auto text) { return plain_name(text); });
     signal.gpu = through(gpus_, signal.gpu, [&](std::string_view text) {
-      const bool is_slot = text.size() <= 10 && text.find_first_not_of("0123456789abcdef:") == nowhere;
+      const bool is_slot =
+          text.size() <= 10 && text.find_first_not_of("0123456789abcdef:") == nowhere;
       return is_slot ? std::string(text) : gpu_alias_(text);
     });
     // A request's id is what makes it idempotent.
-    signal.detail = signal.kind == SignalKind::request ? through(ids_, signal.detail, std::ref(id_alias_)) : no_id;
+    signal.detail = signal.kind == SignalKind::request
+                        ? through(ids_, signal.detail, std::ref(id_alias_))
+                        : no_id;
     signal.file = no_id;
   }
 
@@ -86,7 +96,8 @@ class WordCleaner {
 
   std::string plain_label(std::string_view label) {
     for (const std::string& glob : globs_) {
-      if (fleet::detail::glob_match(glob, label, fleet::detail::LetterCase::ignored)) return words_fitting(glob);
+      if (fleet::detail::glob_match(glob, label, fleet::detail::LetterCase::ignored))
+        return words_fitting(glob);
     }
     return label_alias_(label);
   }
@@ -97,7 +108,8 @@ class WordCleaner {
     const bool names_host = std::any_of(hosts_.begin(), hosts_.end(), [&](const std::string& host) {
       return host.size() > 2 && has_text(lowered, host);
     });
-    return names_host || name.find_first_of(" @/") != nowhere ? name_alias_(name) : std::string(name);
+    return names_host || name.find_first_of(" @/") != nowhere ? name_alias_(name)
+                                                              : std::string(name);
   }
 
   const Vocabulary& names_;
@@ -117,7 +129,8 @@ void anonymise(Records& records) {
   Names nodes = detail::numbered_like(names.nodes, "node");
   detail::Aliases switches("switch");
   for (Uplink& uplink : records.topology) {
-    uplink.from = uplink.from_node ? std::string(nodes[names.nodes.find(uplink.from)]) : switches(uplink.from);
+    uplink.from = uplink.from_node ? std::string(nodes[names.nodes.find(uplink.from)])
+                                   : switches(uplink.from);
     uplink.to = switches(uplink.to);
   }
   names = {std::move(nodes), detail::numbered_like(names.jobs, "job"), std::move(cleaner.words)};

@@ -1,5 +1,3 @@
-#include "fleet/io/excerpt.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,12 +6,15 @@
 #include "fleet/io/detail/calendar.hpp"
 #include "fleet/io/detail/text.hpp"
 #include "fleet/io/detail/yaml.hpp"
+#include "fleet/io/excerpt.hpp"
 
 namespace fleet::io {
 namespace detail {
 namespace {
 
-yaml::Value duration_value(Duration span) { return yaml::scalar(span == 0 ? "0s" : duration_text(span)); }
+yaml::Value duration_value(Duration span) {
+  return yaml::scalar(span == 0 ? "0s" : duration_text(span));
+}
 
 yaml::Value names_value(const std::vector<std::string>& names) {
   yaml::Value list = yaml::list();
@@ -24,13 +25,20 @@ yaml::Value names_value(const std::vector<std::string>& names) {
 class ScenarioWriter {
  public:
   ScenarioWriter(const Records& records, const Window& window)
-      : records_(records), names_(records.names), to_(window.to), from_(window.from.value_or(first_time())) {}
+      : records_(records),
+        names_(records.names),
+        to_(window.to),
+        from_(window.from.value_or(first_time())) {}
 
   ScenarioFiles write(const std::string& trace_name) {
     constexpr std::size_t most_events_inline = 5000;
-    if (names_.nodes.size() == 0) throw Error("the records name no node, so there is no fleet to write");
-    text_ = "# A period of records, imported. Add `expect:` lines, or pin it with `fleetsim check --update`.\n";
-    for (const std::string& assumption : records_.assumptions) text_ += "# Assumed: " + printable(assumption) + '\n';
+    if (names_.nodes.size() == 0)
+      throw Error("the records name no node, so there is no fleet to write");
+    text_ =
+        "# A period of records, imported. Add `expect:` lines, or pin it with `fleetsim check "
+        "--update`.\n";
+    for (const std::string& assumption : records_.assumptions)
+      text_ += "# Assumed: " + printable(assumption) + '\n';
     text_ += "version: 1\npolicy: default\n";
     if (records_.absolute) text_ += "start: " + instant_text(from_) + '\n';
     text_ += to_ ? "duration: " + duration_value(*to_ - from_).text + '\n' : "play_out: 30d\n";
@@ -59,22 +67,26 @@ class ScenarioWriter {
     return first == never ? default_start : first;
   }
 
-  void write_list(std::string_view heading, const std::vector<yaml::Value>& lines, std::string_view indent = "  ") {
+  void write_list(std::string_view heading, const std::vector<yaml::Value>& lines,
+                  std::string_view indent = "  ") {
     if (!lines.empty()) text_.append(heading).append("\n");
-    for (const yaml::Value& line : lines) text_ += fmt::format("{}- {}\n", indent, yaml::to_one_line(line));
+    for (const yaml::Value& line : lines)
+      text_ += fmt::format("{}- {}\n", indent, yaml::to_one_line(line));
   }
 
   void write_network() {
     std::vector<std::vector<std::string>> links(names_.nodes.size());
     std::map<std::string, std::vector<std::string>> uplinks;
     for (const Uplink& uplink : records_.topology) {
-      (uplink.from_node ? links[names_.nodes.find(uplink.from)] : uplinks[uplink.from]).push_back(uplink.to);
+      (uplink.from_node ? links[names_.nodes.find(uplink.from)] : uplinks[uplink.from])
+          .push_back(uplink.to);
     }
     std::vector<yaml::Value> lines;
     for (NodeId node = 0; node < names_.nodes.size();) {
       const NodeId first = node;
       std::string hosts(names_.nodes[node++]);
-      for (; node < names_.nodes.size() && links[node] == links[first] && hosts.size() < 60; ++node) {
+      for (; node < names_.nodes.size() && links[node] == links[first] && hosts.size() < 60;
+           ++node) {
         hosts.append(",").append(names_.nodes[node]);
       }
       yaml::Value& line = lines.emplace_back(yaml::map());
@@ -96,7 +108,8 @@ class ScenarioWriter {
     constexpr std::uint32_t usual_gpus = 8;
     std::vector<yaml::Value> lines;
     for (const JobRecord& job : records_.jobs) {
-      const std::uint32_t nodes = job.nodes > 0 ? job.nodes : (job.gpus + usual_gpus - 1) / usual_gpus;
+      const std::uint32_t nodes =
+          job.nodes > 0 ? job.nodes : (job.gpus + usual_gpus - 1) / usual_gpus;
       const Time start = std::max(job.started, from_);
       if (nodes > names_.nodes.size() || job.work == 0) continue;
       yaml::Value& line = lines.emplace_back(yaml::map());
@@ -106,7 +119,8 @@ class ScenarioWriter {
       if (job.work != never) line.set("work", duration_value(job.started + job.work - start));
     }
     if (lines.size() < records_.jobs.size()) {
-      text_ += fmt::format("# Left out: {} with no work, or larger than the fleet.\n", counted(records_.jobs.size() - lines.size(), "job"));
+      text_ += fmt::format("# Left out: {} with no work, or larger than the fleet.\n",
+                           counted(records_.jobs.size() - lines.size(), "job"));
     }
     write_list("jobs:", lines);
   }
@@ -147,7 +161,8 @@ class ScenarioWriter {
       line.set("code", yaml::scalar(std::to_string(signal.code)));
     }
     set_text("name", names_.words[signal.name]);
-    if (signal.value != 0 || signal.kind == SignalKind::metric) line.set("value", yaml::scalar(fmt::format("{}", signal.value)));
+    if (signal.value != 0 || signal.kind == SignalKind::metric)
+      line.set("value", yaml::scalar(fmt::format("{}", signal.value)));
     if (signal.until != never) line.set("until", duration_value(signal.until));
     if (signal.clears) line.set("clears", yaml::scalar("true"));
     set_text("job", names_.jobs[signal.job]);
@@ -167,7 +182,8 @@ class ScenarioWriter {
 }  // namespace
 }  // namespace detail
 
-ScenarioFiles scenario_of(const Records& records, const Window& window, const std::string& trace_name) {
+ScenarioFiles scenario_of(const Records& records, const Window& window,
+                          const std::string& trace_name) {
   return detail::ScenarioWriter(records, window).write(trace_name);
 }
 

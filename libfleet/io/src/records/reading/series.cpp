@@ -115,13 +115,17 @@ class SeriesTable {
     }
   }
 
-  void read_identity() {
+  void read_time() {
     if (at_ != no_column && table_[at_] != time_text_) {
       const Stamp stamp = table_.time(at_);
       sample_.at = stamp.at;
       sample_.absolute = stamp.absolute;
       time_text_ = table_[at_];
     }
+  }
+
+  void read_identity() {
+    read_time();
     if (metric_ == no_column && !rows_name_series()) return;
     if (node_ != no_column && table_[node_].empty() && reading_.options.node.empty()) {
       throw Error("the row names no host");
@@ -138,13 +142,24 @@ class SeriesTable {
     if (table_.cell_count() <= std::max(metric_, value_)) throw Error("the row is cut short");
     if (table_[metric_] != metric_text_) {
       metric_text_ = table_[metric_];
-      metric_wanted_ = asks_for(query_, metric_text_);
+      const bool labelled = node_ == no_column && has_text(metric_text_, "{");
+      row_labels_ = labelled ? labels_in_heading(metric_text_, true) : SeriesLabels{};
+      metric_wanted_ =
+          asks_for(query_, metric_text_.substr(0, labelled ? metric_text_.find('{') : nowhere));
     }
     if (!metric_wanted_) return not_asked_for;
     const auto value = table_.number(value_);
     if (!value) return "without a value";
-    read_identity();
-    sample_.metric = metric_text_;
+    if (row_labels_.empty()) {
+      read_identity();
+      sample_.metric = metric_text_;
+    } else {
+      read_time();
+      Sample labelled = sample_labelled(row_labels_, reading_, query_);
+      labelled.at = sample_.at;
+      labelled.absolute = sample_.absolute;
+      sample_ = std::move(labelled);
+    }
     sample_.value = *value;
     sink_(sample_);
     return line_used;
@@ -186,6 +201,7 @@ class SeriesTable {
   Sample sample_;
   std::string time_text_ = "\n";  ///< Of the row before; no trimmed cell equals this.
   std::string metric_text_ = "\n";
+  SeriesLabels row_labels_;  ///< Where the metric's cell names a whole series.
   bool metric_wanted_ = false;
 };
 

@@ -98,7 +98,8 @@ bool is_log_line(std::string_view text) {
   const LogLine line = split_log_line(text);
   if (line.clock == LogLine::Clock::none)
     return text.starts_with("NVRM: ") || text.starts_with("-- ");
-  if (line.clock != LogLine::Clock::wall) return true;
+  if (line.clock == LogLine::Clock::uptime_micros) return true;
+  if (line.clock != LogLine::Clock::wall) return has_text(line.stamp, ".");
   // A table's row may open with a date too, but has no tag after it.
   return (parse_written_date(line.stamp) || parse_numeric_time(line.stamp)) &&
          !line.stamp.ends_with(',') && line.host.find_first_of(",;|") == nowhere &&
