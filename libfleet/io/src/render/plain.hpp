@@ -21,16 +21,17 @@ bool is_plain(std::string_view text) {
   const auto suspects = [](std::uint64_t word) {
     return ((word | (word - ones * ' ') | (word + ones)) | ... | ((word ^ ones * special) - ones));
   };
-  const auto load = [&](std::size_t at, std::size_t size) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, text.data() + at, size);
-    return word;
+  const auto load = [&](std::size_t at, auto word) {
+    std::memcpy(&word, text.data() + at, sizeof word);
+    return std::uint64_t{word};
   };
   const std::size_t size = text.size();
   std::uint64_t found = 0;
   if (size >= 8) {
-    for (std::size_t at = 0; at + 8 < size; at += 8) found |= suspects(load(at, 8));
-    found |= suspects(load(size - 8, 8));
+    for (std::size_t at = 0; at + 8 < size; at += 8) found |= suspects(load(at, std::uint64_t{}));
+    found |= suspects(load(size - 8, std::uint64_t{}));
+  } else if (size >= 4) {
+    found = suspects(load(0, std::uint32_t{}) | load(size - 4, std::uint32_t{}) << 32U);
   } else {
     for (const char letter : text) found |= suspects(ones * static_cast<unsigned char>(letter));
   }
