@@ -8,6 +8,7 @@ Command completion_command();
 Command detect_command();
 Command explain_command();
 Command fetch_command();
+Command generate_command();
 Command import_command();
 Command policy_command();
 Command replay_command();
@@ -23,6 +24,7 @@ const std::vector<Command>& commands() {
       import_command(),
       detect_command(),
       policy_command(),
+      generate_command(),
       fetch_command(),
       completion_command(),
       // clang-format on

@@ -19,7 +19,8 @@ constexpr std::uint32_t nodes_per_leaf = 32;
 /// "gpu-[001-100]", with the width of `widest`.
 std::string numbered(std::string_view stem, std::uint32_t first, std::uint32_t last,
                      std::uint32_t widest) {
-  return fmt::format("\"{0}-[{1:0{3}}-{2:0{3}}]\"", stem, first, last, std::to_string(widest).size());
+  return fmt::format("\"{0}-[{1:0{3}}-{2:0{3}}]\"", stem, first, last,
+                     std::to_string(widest).size());
 }
 
 std::string fleet_text(std::uint32_t nodes, std::uint32_t spares) {
@@ -78,9 +79,11 @@ std::vector<std::string> rate_names() {
 }
 
 std::string generate_scenario(const GenerateOptions& options) {
-  const auto rates = detail::embedded(fmt::format("{}{}{}", rates_prefix, options.rates, rates_suffix));
+  const auto rates =
+      detail::embedded(fmt::format("{}{}{}", rates_prefix, options.rates, rates_suffix));
   if (!rates) {
-    throw Error({"--rates"}, detail::unknown_word("rates", options.rates, detail::words_of(rate_names())));
+    throw Error({"--rates"},
+                detail::unknown_word("rates", options.rates, detail::words_of(rate_names())));
   }
   if (options.nodes == 0) throw Error({"--nodes"}, "the fleet needs a node");
   const std::uint32_t spares = options.nodes / 50;
