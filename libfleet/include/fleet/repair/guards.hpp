@@ -34,10 +34,12 @@ class Guards {
     return no_id;
   }
 
-  /// Whether others are already waiting for this move, so that the node must take its turn.
+  /// Whether the move must wait for the node's turn: others are queued for it, or a gate has yet to
+  /// count the rest of this pass's verdicts.
   bool contested(NodeId node, const Case& work, State to) {
     return std::any_of(guards_.begin(), guards_.end(), [&](GuardState& guard) {
-      return guard.governs(node, work, to) && guard.scope_of(node).held > 0;
+      return guard.governs(node, work, to) &&
+             (guard.spec.kind == GuardKind::gate || guard.scope_of(node).held > 0);
     });
   }
 
