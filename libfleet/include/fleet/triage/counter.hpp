@@ -8,126 +8,111 @@
 #include <vector>
 
 #include "fleet/model/verdict.hpp"
-#include "fleet/triage/scope.hpp"
+#include "fleet/triage/windows.hpp"
 
 namespace fleet::detail {
 
-/// A verdict carries this many signals at most, and a count that needs fewer stops rising here.
+/// A verdict carries this many signals at most.
 inline constexpr std::uint32_t evidence_limit = 16;
 
-/// A rule's `count`: for each bucket, the latest signal of each distinct value in the window.
+/// A rule's `count`. Only a trend needs more than the latest `at_least` values, so any other count
+/// stops there.
 class Counter {
  public:
-  struct Tally {
-    std::uint32_t count = 0;
-    bool holds = false;
-  };
-
-  Counter() = default;
   explicit Counter(const Count& count)
-      : count_(count),
-        limit_(count.rising ? std::numeric_limits<std::uint32_t>::max()
-                            : std::max(count.at_least, evidence_limit)) {}
+      : within_(count.within),
+        burst_(count.burst),
+        at_least_(std::max(count.at_least, 1U)),
+        distinct_(count.distinct),
+        rising_(count.rising),
+        is_short_(!rising_ && burst_ == 0 && at_least_ <= ShortWindows::longest),
+        short_(at_least_) {}
 
-  Tally add(Id bucket, const Signal& signal) {
-    if (count_.distinct == Distinct::job && signal.job == no_id) return {};
+  /// Whether the count holds with this signal.
+  [[gnu::always_inline]] bool add(Id bucket, const Signal& signal) {
+    if (distinct_ == Distinct::job && signal.job == no_id) return false;
     // A signal that had to wait can arrive behind a later one.
     latest_ = std::max(latest_, signal.at);
-    if (count_.within != never && ++adds_since_sweep_ > 4 * windows_.size() + 1024) sweep();
-    Window& window = grown_to(windows_, bucket);
-    window.erase(window.begin(), window.end() - std::ssize(live(window, latest_)));
-    Entry entry{{latest_, signal.node, signal.job, signal.file, signal.line}, value_of(signal)};
-    if (count_.burst > 0 && !window.empty() && latest_ - window.back().seen.at <= count_.burst) {
-      window.back().seen = entry.seen;
-      return tally(window, latest_);
+    if (++adds_ == sweep_at_) [[unlikely]] {
+      sweep();
     }
-    if (count_.distinct != Distinct::signal) {
-      std::erase_if(window, [&](const Entry& old) { return old.value == entry.value; });
-    }
-    if (window.size() == limit_) window.erase(window.begin());
-    window.push_back(entry);
-    return tally(window, latest_);
+    if (!is_short_) return add_long(bucket, signal);
+    const std::span<Sighting> window = short_[bucket];
+    ShortWindows::push(window, seen(signal), value_of(signal));
+    return window.front().seen.at >= latest_ - within_;
   }
 
-  [[nodiscard]] Tally peek(Id bucket, Time now) const { return tally(live(bucket, now), now); }
-
-  [[nodiscard]] std::vector<Evidence> evidence(Id bucket, Time now) const {
-    Entries entries = live(bucket, now);
-    entries = entries.last(std::min<std::size_t>(entries.size(), evidence_limit));
-    std::vector<Evidence> latest;
-    latest.reserve(entries.size());
-    for (const Entry& entry : entries) latest.push_back(entry.seen);
-    return latest;
-  }
-
-  void forget(Id bucket) {
-    if (bucket < windows_.size()) windows_[bucket].clear();
-  }
-
-  void fields(auto& archive) { archive(windows_, latest_); }
-
- private:
-  struct Entry {
-    Evidence seen;
-    std::uint64_t value = 0;
-
-    void fields(auto& archive) { archive(seen, value); }
-  };
-  using Window = std::vector<Entry>;  ///< Oldest first.
-  using Entries = std::span<const Entry>;
-
-  [[nodiscard]] std::uint64_t value_of(const Signal& signal) const {
-    switch (count_.distinct) {
-      case Distinct::node:
-        return signal.node;
-      case Distinct::job:
-        return signal.job;
-      case Distinct::gpu:
-        return pair_key(signal.node, signal.gpu);
-      case Distinct::whole_day:
-        return static_cast<std::uint64_t>(signal.at / day);
-      case Distinct::signal:
-        break;
-    }
-    return 0;
-  }
-
-  [[nodiscard]] Entries live(Entries entries, Time now) const {
-    while (!entries.empty() && now - entries.front().seen.at > count_.within) {
-      entries = entries.subspan(1);
-    }
-    return entries;
-  }
-
-  [[nodiscard]] Entries live(Id bucket, Time now) const {
-    return bucket < windows_.size() ? live(windows_[bucket], now) : Entries{};
-  }
-
-  [[nodiscard]] Tally tally(Entries entries, Time now) const {
-    const auto count = static_cast<std::uint32_t>(entries.size());
-    return {count, count >= count_.at_least && (!count_.rising || rises(entries, now))};
-  }
-
-  /// A window without end is taken to begin at its first signal.
-  [[nodiscard]] bool rises(Entries entries, Time now) const {
-    if (entries.empty()) return false;
-    const Duration span = count_.within == never ? now - entries.front().seen.at : count_.within;
-    // The later half holds more exactly when it holds the median.
+  [[nodiscard]] bool holds(Id bucket, Time now) const {
+    const Sightings entries = live(bucket, now);
+    if (entries.size() < at_least_) return false;
+    if (!rising_) return true;
+    // A window without end begins at its first signal. The later half holds more than the earlier
+    // exactly when it holds the median.
+    const Duration span = within_ == never ? now - entries.front().seen.at : within_;
     return now - entries[(entries.size() - 1) / 2].seen.at < span / 2;
   }
 
-  void sweep() {
-    adds_since_sweep_ = 0;
-    for (Window& window : windows_) {
-      if (live(window, latest_).empty()) window = Window{};
-    }
+  /// Fills in the count and the evidence of a verdict or a probe.
+  void testify(Id bucket, Time now, auto& report) const {
+    const Sightings entries = live(bucket, now);
+    report.count = static_cast<std::uint32_t>(entries.size());
+    report.evidence = std::vector<Evidence>(std::min(report.count, evidence_limit));
+    std::transform(entries.end() - std::ssize(report.evidence), entries.end(),
+                   report.evidence.begin(), [](const Sighting& entry) { return entry.seen; });
   }
 
-  Count count_;
-  std::uint32_t limit_ = 0;
-  std::vector<Window> windows_;
+  void forget(Id bucket) {
+    short_.clear(bucket);
+    long_.clear(bucket);
+  }
+
+  void fields(auto& archive) { archive(short_, long_, latest_, adds_, sweep_at_); }
+
+ private:
+  [[nodiscard]] Evidence seen(const Signal& signal) const {
+    return {latest_, signal.node, signal.job, signal.file, signal.line};
+  }
+
+  [[nodiscard, gnu::always_inline]] std::uint64_t value_of(const Signal& signal) const {
+    if (distinct_ == Distinct::node) return signal.node;
+    if (distinct_ == Distinct::job) return signal.job;
+    if (distinct_ == Distinct::gpu) return pair_key(signal.node, signal.gpu);
+    return distinct_ == Distinct::signal ? adds_ : static_cast<std::uint64_t>(signal.at / day);
+  }
+
+  [[nodiscard]] Sightings live(Id bucket, Time now) const {
+    return since(is_short_ ? short_.entries(bucket) : long_.entries(bucket), now - within_);
+  }
+
+  [[gnu::noinline]] bool add_long(Id bucket, const Signal& signal) {
+    Sighting* newest = long_.newest(bucket);
+    if (burst_ > 0 && newest != nullptr && latest_ - newest->seen.at <= burst_) {
+      newest->seen = seen(signal);
+    } else {
+      long_.push(bucket, {seen(signal), value_of(signal)}, distinct_ != Distinct::signal,
+                 latest_ - within_, rising_ ? std::numeric_limits<std::size_t>::max() : at_least_);
+    }
+    return holds(bucket, latest_);
+  }
+
+  [[gnu::noinline]] void sweep() {
+    sweep_at_ = adds_ + 4 * (short_.buckets() + long_.buckets()) + 1024;
+    if (within_ == never) return;
+    short_.sweep(latest_ - within_);
+    long_.sweep(latest_ - std::max(within_, burst_));
+  }
+
+  Duration within_;
+  Duration burst_;
+  std::uint32_t at_least_;
+  Distinct distinct_;
+  bool rising_;
+  bool is_short_;
   Time latest_ = 0;
-  std::size_t adds_since_sweep_ = 0;
+  std::uint64_t adds_ = 0;
+  std::uint64_t sweep_at_ = 1024;
+  ShortWindows short_;
+  LongWindows long_;
 };
 
 }  // namespace fleet::detail

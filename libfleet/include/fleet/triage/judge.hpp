@@ -37,9 +37,11 @@ class Judge {
         class_(class_named(policy.classes, rule_->verdict_class)),
         then_(response(class_).then),
         scope_(rule_->count ? std::string_view{rule_->count->per} : "node", fleet),
-        links_(*rule_, fleet) {
-    if (rule_->count) counter_ = Counter(*rule_->count);
-  }
+        counts_(rule_->count.has_value()),
+        on_links_(scope_.per() == Scope::Per::link || then_ == Then::blame_link),
+        counter_(rule_->count.value_or(Count{})),
+        sole_links_(fleet),
+        links_(*rule_, fleet) {}
 
   [[nodiscard]] Id verdict_class() const { return class_; }
   [[nodiscard]] const Response& response(Id verdict_class) const {
@@ -47,14 +49,12 @@ class Judge {
   }
 
   /// Counts the signal, and returns whether the rule decides it.
-  bool weigh(const Signal& signal, Time now, bool may_decide, ClassHistory& history,
-             std::vector<Verdict>& out) {
-    if (scope_.per() == Scope::Per::link || then_ == Then::blame_link) {
-      return weigh_on_links(signal, now, may_decide, history, out);
-    }
-    const Id bucket = scope_.bucket(signal);
-    const Counter::Tally tally = count(bucket, signal);
-    return tally.holds && may_decide && decide({signal, now, bucket, tally.count}, history, out);
+  [[gnu::always_inline]] bool weigh(const Signal& signal, Time now, bool may_decide,
+                                    ClassHistory& history, std::vector<Verdict>& out) {
+    const PartId link = on_links_ ? sole_links_.of(signal.node) : no_id;
+    if (on_links_ && link == no_id) return weigh_on_links(signal, now, may_decide, history, out);
+    const Id bucket = scope_.per() == Scope::Per::link ? link : scope_.bucket(signal);
+    return count(bucket, signal) && may_decide && decide({signal, now, bucket}, history, out);
   }
 
   /// When the links that are being gathered get their verdicts.
@@ -75,18 +75,17 @@ class Judge {
 
   /// The verdict with its class's subject, which is `no_id` if the signal has none to offer.
   [[nodiscard]] Verdict verdict_on(const Signal& signal, Time now, Id verdict_class) const {
-    const auto [blames, subject] =
-        blamed(response(verdict_class).then, signal, scope_.find(signal));
-    return {now, 0, signal, id_, verdict_class, subject, 1, blames, Stage::decided, {}};
+    const Case held{signal, now, scope_.find(signal)};
+    return word(held, verdict_class, blamed(response(verdict_class).then, signal, held.bucket));
   }
 
   [[nodiscard]] Probe probe(const Signal& signal) const {
     Probe probe;
     const Id bucket = scope_.find(signal);
     if (rule_->count) {
-      const Counter::Tally tally = counter_.peek(bucket, signal.at);
-      probe = {tally.count, rule_->count->at_least, tally.holds,
-               counter_.evidence(bucket, signal.at)};
+      counter_.testify(bucket, signal.at, probe);
+      probe.needed = rule_->count->at_least;
+      probe.holds = counter_.holds(bucket, signal.at);
     }
     const Id topic = topic_of(signal, bucket);
     if (topic < silent_until_.size()) probe.silent_until = silent_until_[topic];
@@ -117,12 +116,10 @@ class Judge {
     const Signal& signal;
     Time now;
     Id bucket;
-    std::uint32_t count;
   };
 
-  Counter::Tally count(Id bucket, const Signal& signal) {
-    if (!rule_->count) return {1, true};
-    return bucket == no_id ? Counter::Tally{} : counter_.add(bucket, signal);
+  [[gnu::always_inline]] bool count(Id bucket, const Signal& signal) {
+    return !counts_ || (bucket != no_id && counter_.add(bucket, signal));
   }
 
   void forget_counts(NodeId node) {
@@ -130,24 +127,26 @@ class Judge {
   }
 
   /// A flap does not say which of its node's links it was on, so it counts on each.
-  bool weigh_on_links(const Signal& signal, Time now, bool may_decide, ClassHistory& history,
-                      std::vector<Verdict>& out) {
+  [[gnu::noinline]] bool weigh_on_links(const Signal& signal, Time now, bool may_decide,
+                                        ClassHistory& history, std::vector<Verdict>& out) {
     const bool per_link = scope_.per() == Scope::Per::link;
-    const bool gathers = then_ == Then::blame_link && blame_is_shared(*fleet_, signal.node);
-    if (then_ == Then::blame_link) links_.note_flap(signal);
+    const bool gathers = then_ == Then::blame_link;
+    if (gathers) links_.note_flap(signal);
     Id bucket = per_link ? no_id : scope_.bucket(signal);
-    Counter::Tally tally = count(bucket, signal);
+    bool holds = count(bucket, signal);
     bool decided = false;
     for (const PartId link : fleet_->group(signal.node).links) {
       if (fleet_->parts[link].kind != PartKind::link) continue;
       if (per_link) {
         bucket = link;
-        tally = count(link, signal);
+        holds = count(link, signal);
       }
-      if (!tally.holds || !may_decide) continue;
-      const Case held{signal, now, bucket, tally.count};
+      if (!holds || !may_decide) continue;
+      const Case held{signal, now, bucket};
       if (gathers) {
-        links_.accuse(word(held, class_, {About::link, link}));
+        Verdict verdict = word(held, class_, {About::link, link});
+        testify(held, verdict);
+        links_.accuse(std::move(verdict));
         decided = true;
       } else if (!decided) {
         decided = decide(held, history, out);
@@ -182,22 +181,28 @@ class Judge {
   bool decide(const Case& held, ClassHistory& history, std::vector<Verdict>& out) {
     const Id topic = topic_of(held.signal, held.bucket);
     if (topic == no_id) return false;
-    if (!may_report(topic, held.now)) return true;
-    Id lifted = class_ == no_id ? no_id : history.record(class_, held.signal.node, held.now);
-    if (blamed(response(lifted).then, held.signal, held.bucket).second == no_id) lifted = class_;
-    const Then then = response(lifted).then;
-    if (then != Then::ignore) {
-      out.push_back(word(held, lifted, blamed(then, held.signal, held.bucket)));
-    }
+    if (may_report(topic, held.now)) report(held, history, out);
     return true;
   }
 
+  [[gnu::noinline]] void report(const Case& held, ClassHistory& history,
+                                std::vector<Verdict>& out) {
+    Id lifted = class_ == no_id ? no_id : history.record(class_, held.signal.node, held.now);
+    if (lifted != class_ &&
+        blamed(response(lifted).then, held.signal, held.bucket).second == no_id) {
+      lifted = class_;
+    }
+    const Then then = response(lifted).then;
+    if (then == Then::ignore) return;
+    testify(held, out.emplace_back(word(held, lifted, blamed(then, held.signal, held.bucket))));
+  }
+
   [[nodiscard]] Verdict word(const Case& held, Id verdict_class, std::pair<About, Id> blame) const {
-    return {held.now,       0,
-            held.signal,    id_,
-            verdict_class,  blame.second,
-            held.count,     blame.first,
-            Stage::decided, counter_.evidence(held.bucket, held.signal.at)};
+    return {held.now, 0, held.signal, id_, verdict_class, blame.second, 1, blame.first};
+  }
+
+  void testify(const Case& held, Verdict& verdict) const {
+    if (counts_) counter_.testify(held.bucket, held.signal.at, verdict);
   }
 
   const Policy* policy_;
@@ -207,7 +212,10 @@ class Judge {
   Id class_;
   Then then_;
   Scope scope_;
+  bool counts_;
+  bool on_links_;
   Counter counter_;
+  SoleLinks sole_links_;
   LinkBlame links_;
   std::vector<Time> silent_until_;  ///< By topic.
 };

@@ -13,15 +13,34 @@
 
 namespace fleet::detail {
 
-/// Whether a flap on this node could be the fault of more than one part.
-inline bool blame_is_shared(const Fleet& fleet, NodeId node) {
-  std::size_t suspects = 0;
-  for (const PartId id : fleet.group(node).links) {
-    const Part& part = fleet.parts[id];
-    if (part.kind == PartKind::link) suspects += 1 + part.parents.size();
+/// The link of each node that has only one, with nothing above it: there a flap has one suspect.
+class SoleLinks {
+ public:
+  explicit SoleLinks(const Fleet& fleet) : fleet_(&fleet) {}
+
+  /// `no_id` for any other node.
+  PartId of(NodeId node) {
+    if (of_group_.empty()) list();
+    return of_group_[fleet_->group_of[node]];
   }
-  return suspects > 1;
-}
+
+ private:
+  [[gnu::noinline]] void list() {
+    for (const NodeGroup& group : fleet_->groups) {
+      std::size_t suspects = 0;
+      PartId link = no_id;
+      for (const PartId id : group.links) {
+        if (fleet_->parts[id].kind != PartKind::link) continue;
+        suspects += 1 + fleet_->parts[id].parents.size();
+        link = id;
+      }
+      of_group_.push_back(suspects == 1 ? link : no_id);
+    }
+  }
+
+  const Fleet* fleet_;
+  std::vector<PartId> of_group_;
+};
 
 /// Collects the links that one rule accuses, to blame the smallest parts that explain them all.
 class LinkBlame {

@@ -28,19 +28,15 @@ class RuleIndex {
       : policy_(&policy), fleet_(&fleet), names_(&names) {}
 
   /// In the policy's order; valid until the next call.
-  std::span<const Candidate> candidates(const Signal& signal) {
-    const std::size_t kind = 2 * static_cast<std::size_t>(signal.kind) + (signal.outage ? 1 : 0);
-    Range& range = signal.code == 0 && signal.name == no_id
-                       ? plain_[kind]
-                       : others_[{kind, pair_key(signal.code, signal.name)}];
-    if (range.first == no_id) [[unlikely]] {
-      range = list(signal);
-    }
+  [[gnu::always_inline]] std::span<const Candidate> candidates(const Signal& signal) {
+    Range range = plain_[kind_of(signal)];
+    if (!is_plain(signal) || range.first == no_id) range = look_up(signal);
     return {candidates_.data() + range.first, range.size};
   }
 
-  bool fits(const Candidate& candidate, const Signal& signal, const FleetView& view) {
-    if (candidate.certain) return true;
+  /// For a candidate that is not certain.
+  [[gnu::noinline]] bool fits(const Candidate& candidate, const Signal& signal,
+                              const FleetView& view) {
     Matchers& rule = matchers_[candidate.rule];
     if (candidate.neighbour) return rule.unless && (*rule.unless)(signal, view);
     return rule.match(signal, view) && !rule.except(signal, view);
@@ -56,6 +52,19 @@ class RuleIndex {
     Matcher except;
     std::optional<Matcher> unless;
   };
+
+  static bool is_plain(const Signal& signal) { return signal.code == 0 && signal.name == no_id; }
+  static std::size_t kind_of(const Signal& signal) {
+    return 2 * static_cast<std::size_t>(signal.kind) + (signal.outage ? 1 : 0);
+  }
+
+  [[gnu::noinline]] Range look_up(const Signal& signal) {
+    Range& range = is_plain(signal)
+                       ? plain_[kind_of(signal)]
+                       : others_[{kind_of(signal), pair_key(signal.code, signal.name)}];
+    if (range.first == no_id) range = list(signal);
+    return range;
+  }
 
   void make_matchers() {
     const auto matcher = [&](const Matches& matches) {

@@ -11,11 +11,16 @@
 
 namespace fleet::detail {
 
+template <class Table>
+[[gnu::noinline]] void grow_past(Table& table, Id id, const typename Table::value_type& blank) {
+  table.resize(std::size_t{id} + id / 2 + 8, blank);
+}
+
 /// The element for `id` of a table that grows on demand, so that an unused one costs nothing.
 template <class Table>
 auto& grown_to(Table& table, Id id, const typename Table::value_type& blank = {}) {
   if (id >= table.size()) [[unlikely]] {
-    table.resize(std::size_t{id} + id / 2 + 8, blank);
+    grow_past(table, id, blank);
   }
   return table[id];
 }
@@ -57,10 +62,9 @@ class Scope {
     return find_label(signal.node);
   }
 
-  Id bucket(const Signal& signal) {
-    if (per_ != Per::gpu) return find(signal);
-    return gpus_.try_emplace(pair_key(signal.node, signal.gpu), static_cast<Id>(gpus_.size()))
-        .first->second;
+  [[gnu::always_inline]] Id bucket(const Signal& signal) {
+    if (per_ == Per::node) return signal.node;
+    return per_ == Per::job ? signal.job : other_bucket(signal);
   }
 
   /// Visits the buckets that are the node's alone.
@@ -79,6 +83,12 @@ class Scope {
     if (per == "job") return Per::job;
     if (per == "link") return Per::link;
     return per == "fleet" ? Per::fleet : Per::label;
+  }
+
+  [[gnu::noinline]] Id other_bucket(const Signal& signal) {
+    if (per_ != Per::gpu) return find(signal);
+    return gpus_.try_emplace(pair_key(signal.node, signal.gpu), static_cast<Id>(gpus_.size()))
+        .first->second;
   }
 
   [[nodiscard]] Id find_gpu(const Signal& signal) const {

@@ -64,7 +64,7 @@ class Triage {
   [[nodiscard]] Time next_wake() const { return next_wake_; }
 
   /// Call it after all the signals of that instant.
-  void wake(Time now, std::vector<Verdict>& out) {
+  [[gnu::noinline]] void wake(Time now, std::vector<Verdict>& out) {
     const std::size_t first = out.size();
     while (next_wake_ <= now && next_wake_ != never) {
       if (!agenda_.empty() && agenda_.begin()->first.due == next_wake_) {
@@ -157,12 +157,12 @@ class Triage {
                           gathering_.empty() ? never : gathering_.begin()->first);
   }
 
-  void apply_rules(const Signal& signal, std::vector<Verdict>& out) {
+  [[gnu::always_inline]] void apply_rules(const Signal& signal, std::vector<Verdict>& out) {
     ++arrivals_;
     bool matched = false;
     bool open = true;
     for (const detail::RuleIndex::Candidate& candidate : index_.candidates(signal)) {
-      if (!index_.fits(candidate, signal, *view_)) continue;
+      if (!candidate.certain && !index_.fits(candidate, signal, *view_)) continue;
       const Id rule = candidate.rule;
       if (candidate.neighbour) {
         suppressors_.at(rule).note(signal);
@@ -177,7 +177,8 @@ class Triage {
   }
 
   /// Whether the signal can be weighed at once. If it has to wait, it goes on the agenda.
-  bool passes_gates(Id id, const Signal& signal, bool open, std::vector<Verdict>& out) {
+  [[gnu::noinline]] bool passes_gates(Id id, const Signal& signal, bool open,
+                                      std::vector<Verdict>& out) {
     const Rule& rule = policy_->rules[id];
     if (rule.threshold) {
       const auto reading = gauges_.at(id).read(signal);
@@ -246,7 +247,8 @@ class Triage {
   }
 
   /// Whether the rule closes the signal to later rules.
-  bool weigh(Id rule, const Signal& signal, Time now, bool open, std::vector<Verdict>& out) {
+  [[gnu::always_inline]] bool weigh(Id rule, const Signal& signal, Time now, bool open,
+                                    std::vector<Verdict>& out) {
     const Traits traits = traits_[rule];
     detail::Judge& judge = judges_[rule];
     const std::size_t first = out.size();
@@ -254,17 +256,22 @@ class Triage {
       return false;
     }
     ++uses_[rule].decided;
-    if (judge.due() != never) {
-      gathering_.emplace(judge.due(), rule);
-      plan_wake();
-    }
-    if (traits.tracked && !traits.shadow && out.size() > first &&
-        response_of(out.back(), *policy_).lapses && alerts_.find(signal, rule) != nullptr) {
-      detail::Alert& alert = alerts_.raise(signal, rule).first;
-      alert.lapses = true;
-      alert.verdict_class = out.back().verdict_class;
-    }
+    if (judge.due() != never) await_links(rule);
+    if (traits.tracked && !traits.shadow && out.size() > first) note_if_lapses(out.back());
     return !traits.shadow;
+  }
+
+  [[gnu::noinline]] void await_links(Id rule) {
+    gathering_.emplace(judges_[rule].due(), rule);
+    plan_wake();
+  }
+
+  [[gnu::noinline]] void note_if_lapses(const Verdict& verdict) {
+    if (!response_of(verdict, *policy_).lapses) return;
+    if (alerts_.find(verdict.signal, verdict.rule) == nullptr) return;
+    detail::Alert& alert = alerts_.raise(verdict.signal, verdict.rule).first;
+    alert.lapses = true;
+    alert.verdict_class = verdict.verdict_class;
   }
 
   void end_alert(Id rule, const Signal& end, std::vector<Verdict>& out) {
