@@ -1,0 +1,70 @@
+// Triage alone, on the busy day's signals. Each round starts with no state.
+#include <benchmark/benchmark.h>
+
+#include <string>
+#include <vector>
+
+#include "bare_triage.hpp"
+#include "busy_day.hpp"
+#include "fleet/triage/triage.hpp"
+#include "support/tick_case.hpp"
+
+namespace fleet::bench {
+namespace {
+
+/// Hands over each signal's verdicts as a controller would take them.
+void triage_day(const io::Setup& setup, const auto& take) {
+  const FleetView idle;
+  Triage triage(setup.policy, setup.scenario.fleet, setup.scenario.names, idle);
+  std::vector<Verdict> verdicts;
+  for (const Signal& signal : setup.scenario.events) {
+    triage.observe(signal, verdicts);
+    for (const Verdict& verdict : verdicts) take(verdict.at, verdict.blames, verdict.subject);
+    verdicts.clear();
+  }
+}
+
+void bare_day(const auto& take) {
+  BareTriage triage(busy_day());
+  std::vector<BareTriage::Blame> blames;
+  for (const Signal& signal : busy_day().signals) {
+    triage.observe(signal, blames);
+    for (const BareTriage::Blame& blame : blames) take(blame.at, blame.about, blame.subject);
+    blames.clear();
+  }
+}
+
+struct Checksum {
+  void operator()(Time at, About about, Id subject) const {
+    // The two number their links differently.
+    *sum = *sum * 31 + at + static_cast<Id>(about) + (about == About::link ? 0 : subject);
+  }
+
+  std::uint64_t* sum;
+};
+
+void triage_policy(benchmark::State& state, const std::string& policy) {
+  const io::Setup setup = testing::setup_of(busy_day(), {.policy = policy});
+  std::uint64_t sum = 0;
+  for ([[maybe_unused]] const auto round : state) triage_day(setup, Checksum{&sum});
+  benchmark::DoNotOptimize(sum);
+  state.SetItemsProcessed(state.iterations() * std::ssize(busy_day().signals));
+}
+
+void triage_bare(benchmark::State& state) {
+  std::uint64_t expected = 0;
+  triage_day(testing::setup_of(busy_day()), Checksum{&expected});
+  for ([[maybe_unused]] const auto round : state) {
+    std::uint64_t sum = 0;
+    bare_day(Checksum{&sum});
+    if (sum != expected) return state.SkipWithError("its verdicts are not those of fleethealth");
+  }
+  state.SetItemsProcessed(state.iterations() * std::ssize(busy_day().signals));
+}
+
+BENCHMARK(triage_bare)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(triage_policy, fleethealth, "fleethealth")->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(triage_policy, default, "default")->Unit(benchmark::kMillisecond);
+
+}  // namespace
+}  // namespace fleet::bench
