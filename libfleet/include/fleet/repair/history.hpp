@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
-#include <map>
 #include <vector>
 
 #include "fleet/kernel/hash.hpp"
@@ -45,6 +45,7 @@ class History {
 
   void record(NodeId node, const Entry& entry) {
     if (reach(entry.kind) < 0) return;
+    if (node >= nodes_.size()) nodes_.resize(node + 1);
     std::vector<Entry>& entries = nodes_[node];
     std::erase_if(entries, [&](const Entry& old) {
       const bool superseded = entry.kind == Kind::verdict && old.value <= entry.value;
@@ -53,7 +54,7 @@ class History {
     entries.push_back(entry);
   }
 
-  void forget(NodeId node) { nodes_.erase(node); }
+  void forget(NodeId node) { if (node < nodes_.size()) nodes_[node].clear(); }
 
   [[nodiscard]] std::uint32_t repairs(NodeId node, Time now, Duration within) const {
     return count(node, Kind::repair, now, within, [](const Entry&) { return true; });
@@ -81,16 +82,15 @@ class History {
   template <class Test>
   [[nodiscard]] std::uint32_t count(NodeId node, Kind kind, Time now, Duration within,
                                     Test counts) const {
-    const auto found = nodes_.find(node);
-    if (found == nodes_.end()) return 0;
+    if (node >= nodes_.size()) return 0;
     return static_cast<std::uint32_t>(
-        std::count_if(found->second.begin(), found->second.end(), [&](const Entry& entry) {
+        std::count_if(nodes_[node].begin(), nodes_[node].end(), [&](const Entry& entry) {
           return entry.kind == kind && now - entry.at <= within && counts(entry);
         }));
   }
 
   std::array<Duration, 3> reach_{-1, -1, -1};
-  std::map<NodeId, std::vector<Entry>> nodes_;
+  std::vector<std::vector<Entry>> nodes_;
 };
 
 }  // namespace fleet::detail
