@@ -12,13 +12,15 @@
 namespace fleet::bench {
 namespace {
 
-/// Hands over each signal's verdicts as a controller would take them.
+/// Looks ahead and takes the verdicts as a run does.
 void triage_day(const io::Setup& setup, const auto& take) {
   const FleetView idle;
   Triage triage(setup.policy, setup.scenario.fleet, setup.scenario.names, idle);
   std::vector<Verdict> verdicts;
-  for (const Signal& signal : setup.scenario.events) {
-    triage.observe(signal, verdicts);
+  const std::vector<Signal>& signals = setup.scenario.events;
+  for (std::size_t next = 0; next < signals.size(); ++next) {
+    if (next + 6 < signals.size()) triage.prefetch(signals[next + 6]);
+    triage.observe(signals[next], verdicts);
     for (const Verdict& verdict : verdicts) take(verdict.at, verdict.blames, verdict.subject);
     verdicts.clear();
   }

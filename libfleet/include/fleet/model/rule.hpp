@@ -62,11 +62,11 @@ constexpr const auto& spellings(Distinct /*tag*/) { return distinct_names; }
 
 struct Count {
   Distinct distinct = Distinct::signal;
-  std::string per = "node";  ///< `node`, `gpu`, `job`, `link`, `fleet` or a label such as `rack`.
-  std::uint32_t at_least = 1;
-  Duration within = never;  ///< Includes its ends; a distinct value counts by its latest signal.
-  Duration burst = 0;       ///< Signals this close to the one before count as one.
-  bool rising = false;      ///< A trend: the window's later half must hold more than the earlier.
+  std::string per = "node";    ///< `node`, `gpu`, `job`, `link`, `fleet` or a label such as `rack`.
+  std::uint32_t at_least = 1;  ///< Only a `rising` count goes on past this.
+  Duration within = never;     ///< Includes its ends; a distinct value counts by its latest signal.
+  Duration burst = 0;          ///< Signals this close to the one before count as one.
+  bool rising = false;  ///< A trend: the window's later half must hold more than the earlier.
   /// For `per: link` below other switches: how long to collect blamed links before naming the
   /// smallest part of the network that explains them all.
   Duration gather = 0;

@@ -26,6 +26,8 @@ class ControlPlane {
     triage_->observe(signal, verdicts_);
   }
 
+  void prefetch(const Signal& signal) { triage_->prefetch(signal); }
+
   void answer(Time now, const Answer& answer) {
     if (now < back_at_) return missed_answers_.push_back(answer);
     controller_->answer(now, answer);

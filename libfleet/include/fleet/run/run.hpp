@@ -59,6 +59,8 @@ class Run {
   }
 
  private:
+  static constexpr std::size_t look_ahead = 6;
+
   [[nodiscard]] Time last_input() const {
     return std::max(last_input_, world_.recordings.last_recorded);
   }
@@ -96,10 +98,17 @@ class Run {
     while (!recorded_.empty() && recorded_[0].at <= now) {
       if (recorded_[0].at < now) throw std::invalid_argument("recorded signals are out of order");
       last_input_ = std::max(last_input_, now);
+      if (recorded_.size() > look_ahead) prefetch(recorded_[look_ahead]);
       if (const Signal* signal = world_.recordings.admit(recorded_[0])) observe(*signal);
       recorded_ = recorded_.subspan(1);
       if (recorded_.empty() && options_.source != nullptr) recorded_ = options_.source->next();
     }
+  }
+
+  /// A large fleet's state is mostly out of the processor's cache.
+  void prefetch(const Signal& signal) {
+    __builtin_prefetch(&world_.ground.machines[signal.node].task);
+    plane_.prefetch(signal);
   }
 
   void observe(const Signal& signal) {

@@ -42,6 +42,8 @@ class Counter {
     return window.front().seen.at >= latest_ - within_;
   }
 
+  [[gnu::always_inline]] void prefetch(Id bucket) const { short_.prefetch(bucket); }
+
   [[nodiscard]] bool holds(Id bucket, Time now) const {
     const Sightings entries = live(bucket, now);
     if (entries.size() < at_least_) return false;

@@ -48,6 +48,11 @@ class Judge {
     return verdict_class == no_id ? rule_->response : policy_->classes[verdict_class].response;
   }
 
+  [[gnu::always_inline]] void prefetch(const Signal& signal) const {
+    if (scope_.per() == Scope::Per::node) counter_.prefetch(signal.node);
+    if (scope_.per() == Scope::Per::job) counter_.prefetch(signal.job);
+  }
+
   /// Counts the signal, and returns whether the rule decides it.
   [[gnu::always_inline]] bool weigh(const Signal& signal, Time now, bool may_decide,
                                     ClassHistory& history, std::vector<Verdict>& out) {

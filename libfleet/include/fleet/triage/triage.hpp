@@ -60,6 +60,13 @@ class Triage {
     number(out, first);
   }
 
+  /// An optional hint that this signal is a few calls of `observe` away, so that its counts can be
+  /// in the processor's cache by then. It changes no verdict.
+  void prefetch(const Signal& signal) {
+    for (const auto& candidate : index_.candidates(signal))
+      judges_[candidate.rule].prefetch(signal);
+  }
+
   /// `never` when nothing is pending.
   [[nodiscard]] Time next_wake() const { return next_wake_; }
 

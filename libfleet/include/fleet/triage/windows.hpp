@@ -62,6 +62,13 @@ class ShortWindows {
     return {pages_[page].data() + bucket % page_size * length_, length_};
   }
 
+  [[gnu::always_inline]] void prefetch(Id bucket) const {
+    const Sightings window = entries(bucket);
+    if (window.empty()) return;
+    __builtin_prefetch(&window.front());
+    __builtin_prefetch(&window.back().value);
+  }
+
   void clear(Id bucket) {
     if (!entries(bucket).empty()) std::fill_n((*this)[bucket].begin(), length_, Sighting{});
   }
