@@ -10,6 +10,7 @@ Command explain_command();
 Command fetch_command();
 Command generate_command();
 Command import_command();
+Command lint_command();
 Command policy_command();
 Command replay_command();
 Command run_command();
@@ -23,6 +24,7 @@ const std::vector<Command>& commands() {
       explain_command(),
       import_command(),
       detect_command(),
+      lint_command(),
       policy_command(),
       generate_command(),
       fetch_command(),

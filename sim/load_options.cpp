@@ -24,6 +24,8 @@ Options record_options() {
   return Options{
              {"nodes", "N", "The size of the fleet, with the nodes that never failed"},
              {"no-infer", "", "Take signals as observations, and infer no faults behind them"},
+             {"labels", "FILE",
+              "What the labels of outages stand for, ahead of the built-in table"},
          } +
          import_options();
 }
@@ -37,6 +39,7 @@ fleet::io::LoadOptions load_options_from(const Arguments& arguments) {
   if (const auto nodes = arguments.integer("nodes", 1, fleet::io::detail::most_nodes)) {
     options.nodes = static_cast<std::uint32_t>(*nodes);
   }
+  options.labels = arguments.text("labels");
   options.infer = !arguments.has("no-infer");
   return options;
 }

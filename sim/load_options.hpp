@@ -9,7 +9,7 @@ namespace fleetsim {
 Options policy_option();
 /// --seed and --set
 Options scenario_options();
-/// --nodes, --no-infer and the options of `import`.
+/// --nodes, --no-infer, --labels and the options of `import`.
 Options record_options();
 
 /// From whichever of the options above the command has.

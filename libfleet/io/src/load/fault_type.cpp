@@ -17,12 +17,8 @@ Gravity gravity_of(const Signal& signal) {
   }
   const auto facts = catalog_xids().find(signal.code);
   if (signal.kind != xid || facts == catalog_xids().end()) return Gravity::harmless;
-  const std::string& action = facts->second.action;
-  if (action == "RESET_GPU" || action == "RESTART_BM" || action == "WORKFLOW_XID_48" ||
-      action.starts_with("WORKFLOW_NVLINK")) {
-    return Gravity::fatal;
-  }
-  return action == "RESTART_APP" ? Gravity::crashes : Gravity::harmless;
+  if (needs_repair(facts->second)) return Gravity::fatal;
+  return facts->second.action == "RESTART_APP" ? Gravity::crashes : Gravity::harmless;
 }
 
 void declare_timing(Keys& keys, Symptom& symptom) {

@@ -89,7 +89,7 @@ void declare_guard_settings(Keys& keys, Guard& guard) {
     if (guard.holds != usual_holds(guard.kind)) holds = guard.holds;
   }
   keys.add("round", guard.limit.round, as::choice<Rounding>, "How a percentage is rounded.");
-  keys.add("at_least", guard.limit.at_least, as::count, "The limit is never below this.");
+  keys.add("at_least", guard.limit.at_least, as::count, "A percentage is never below this.");
   keys.add("per", guard.per, as::text, "fleet, or a label such as pool, link or rack.");
   keys.add("counts", counts, counted_form, "The states that count toward the limit.");
   keys.add("holds", holds, as::choices<Step>, "The steps that it may hold.");
@@ -98,6 +98,8 @@ void declare_guard_settings(Keys& keys, Guard& guard) {
   keys.add("when_full", guard.halts, when_full_form, "halt trips it, as a breaker.");
   keys.add("page_after", guard.page_after, as::wait, "Pages when nodes have waited this long.");
   keys.add("on_reset", guard.on_reset, as::choice<Backlog>, "What a reset does with the backlog.");
+  // An inherited floor must not overrule a plain number.
+  if (!guard.limit.share) guard.limit.at_least = 0;
   guard.counts = counts.value_or(usual_counts(guard.kind));
   guard.holds = holds.value_or(usual_holds(guard.kind));
 }

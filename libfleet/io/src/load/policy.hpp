@@ -41,11 +41,15 @@ void declare_version(Keys& keys);
 
 /// Refuses names that the policy uses and does not define.
 void check_references(const Policy& policy, const Value& root);
-/// As `check_fit`; `root`, if given, tells where the name was written.
+/// The actions and tests that the world lacks; `root`, if given, tells where each was written.
+std::vector<Error> misfits(const Physics& world, const Policy& policy, const Value* root);
+/// Throws the first of those.
 void check_world(const Physics& world, const Policy& policy, const Value* root);
 
 /// The built-in table.
 const XidTable& catalog_xids();
+/// Whether the Xid's action is to reset, reboot or service the machine.
+bool needs_repair(const XidFacts& facts);
 
 template <class Named>
 Words names_in(const std::vector<Named>& all) {

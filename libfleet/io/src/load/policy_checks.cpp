@@ -24,34 +24,35 @@ class NameCheck {
   NameCheck(const Policy& policy, const Value* root) : policy_(policy), root_(root) {}
 
   /// `name`, unless empty, was written under one of `keys` and must be among `known`.
-  void need(std::string_view what, const std::string& name, const Words& known,
-            const Words& keys) const {
+  void need(std::string_view what, const std::string& name, const Words& known, const Words& keys) {
     if (name.empty() || std::find(known.begin(), known.end(), name) != known.end()) return;
     refuse(keys, name, unknown_word(what, name, known));
   }
 
-  void unique(std::string_view what, Words names, const Words& keys) const {
+  void unique(std::string_view what, Words names, const Words& keys) {
     std::sort(names.begin(), names.end());
     const auto twice = std::adjacent_find(names.begin(), names.end());
     if (twice == names.end()) return;
     refuse(keys, *twice, fmt::format("the {} '{}' is given twice", what, *twice));
   }
 
-  [[noreturn]] void refuse(const Words& keys, std::string_view text,
-                           const std::string& cause) const {
+  void refuse(const Words& keys, std::string_view text, const std::string& cause) {
+    const Value* written = nullptr;
     for (const std::string_view key : keys) {
-      const Value* const written = root_ == nullptr ? nullptr : find_written(*root_, key, text);
-      if (written != nullptr) written->refuse(cause);
+      if (written == nullptr && root_ != nullptr) written = find_written(*root_, key, text);
     }
-    throw Error({"policy " + policy_.name}, cause);
+    errors.emplace_back(written != nullptr ? written->where() : Location{"policy " + policy_.name},
+                        cause);
   }
+
+  std::vector<Error> errors;
 
  private:
   const Policy& policy_;
   const Value* root_;
 };
 
-void check_rule_response(const Rule& rule, const Policy& policy, const NameCheck& check) {
+void check_rule_response(const Rule& rule, const Policy& policy, NameCheck& check) {
   const VerdictClass* const verdict_class = find_named(policy.classes, rule.verdict_class);
   const Then then = (verdict_class != nullptr ? verdict_class->response : rule.response).then;
   const std::string per = rule.count ? rule.count->per : "";
@@ -72,7 +73,7 @@ void check_rule_response(const Rule& rule, const Policy& policy, const NameCheck
 }  // namespace
 
 void check_references(const Policy& policy, const Value& root) {
-  const NameCheck check(policy, &root);
+  NameCheck check(policy, &root);
   const Words classes = names_in(policy.classes);
   const Words rules = names_in(policy.rules);
   Words rungs;
@@ -93,10 +94,11 @@ void check_references(const Policy& policy, const Value& root) {
   for (const Guard& guard : policy.guards) {
     for (const std::string& rule : guard.rules) check.need("rule", rule, rules, {"rules"});
   }
+  if (!check.errors.empty()) throw Error(check.errors.front());
 }
 
-void check_world(const Physics& world, const Policy& policy, const Value* root) {
-  const NameCheck check(policy, root);
+std::vector<Error> misfits(const Physics& world, const Policy& policy, const Value* root) {
+  NameCheck check(policy, root);
   const Words tests = names_in(world.tests);
   for (const Rung& rung : policy.ladder) {
     check.need("action", rung.action, names_in(world.actions), {"ladder", "action"});
@@ -105,6 +107,12 @@ void check_world(const Physics& world, const Policy& policy, const Value* root) 
   for (const auto* test : {&policy.test, &policy.returning.test, &policy.repeat_offender.test}) {
     check.need("test", *test, tests, {"test"});
   }
+  return check.errors;
+}
+
+void check_world(const Physics& world, const Policy& policy, const Value* root) {
+  const std::vector<Error> errors = misfits(world, policy, root);
+  if (!errors.empty()) throw Error(errors.front());
 }
 
 }  // namespace fleet::io::detail::load

@@ -130,6 +130,11 @@ const XidTable& catalog_xids() {
   return table;
 }
 
+bool needs_repair(const XidFacts& facts) {
+  return facts.action == "RESET_GPU" || facts.action == "RESTART_BM" ||
+         facts.action == "WORKFLOW_XID_48" || facts.action.starts_with("WORKFLOW_NVLINK");
+}
+
 void declare_version(Keys& keys) {
   const Value* const version = keys.raw(
       "version", [] { return std::string("{enum: [1]}"); }, "The version of the format.");

@@ -78,6 +78,7 @@ void declare_rule(Keys& keys, Rule& rule) {
   keys.require({"name"});
   keys.add("name", rule.name, as::text, "Names the rule in logs and for extends.");
   keys.sequence("match", rule.match, declare_match, "The signals that it sees; all if absent.");
+  if (keys.writing() && !rule.name.empty() && rule.match.empty()) keys.put("match", yaml::list());
   keys.sequence("except", rule.except, declare_match, "Signals to leave out.");
   keys.add("above", threshold.above, as::number, "A metric is an alert while above this.");
   keys.add("below", threshold.below, as::number, "A metric is an alert while below this.");

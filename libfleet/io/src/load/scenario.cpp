@@ -177,8 +177,11 @@ Setup read_setup(Value root, const std::string& name, const LoadOptions& options
   setup.scenario.names.words.intern(unreachable_alert);
   Keys::read(root, [&](Keys& keys) { declare_scenario(keys, draft, records); });
   setup.scenario.seed = options.seed.value_or(setup.scenario.seed);
-  check_world(setup.scenario.world, setup.policy, &tree.root);
-  if (policy != nullptr) *policy = tree;
+  if (policy != nullptr) {
+    *policy = tree;
+  } else {
+    check_world(setup.scenario.world, setup.policy, &tree.root);
+  }
   return std::move(setup);
 }
 

@@ -114,7 +114,8 @@ void classify_outages(Draft& draft);
 void add_usual_assumptions(Draft& draft);
 std::vector<Period> shifts_of(const Hours& hours, const Setup& setup);
 
-/// The scenario in `root`, with `records` as one more trace. `policy` receives its policy's tree.
+/// The scenario in `root`, with `records` as one more trace. A caller that asks for the
+/// `policy`'s tree checks for itself whether that fits the world.
 Setup read_setup(Value root, const std::string& name, const LoadOptions& options,
                  const std::vector<std::string>& records = {}, PolicyTree* policy = nullptr);
 

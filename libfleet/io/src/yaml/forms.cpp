@@ -109,6 +109,11 @@ std::span<const Value> items_of(const Value& value) {
   return {&value, 1};
 }
 
+Value lone_or_list(Value items) {
+  if (items.items.size() == 1) return std::move(items.items[0]);
+  return items;
+}
+
 std::span<const Value> members_of(const Value& value) {
   if (!value.is_map()) value.expected("a map");
   return value.items;

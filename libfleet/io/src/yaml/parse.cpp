@@ -9,6 +9,7 @@
 #include <sstream>
 #include <utility>
 
+#include "bulk.hpp"
 #include "fleet/io/detail/yaml.hpp"
 #include "source_text.hpp"
 
@@ -206,7 +207,18 @@ Value build_tree(const std::string& text, const std::shared_ptr<const std::strin
 }  // namespace
 
 Value parse(std::string_view text, const std::string& file) {
-  return build_tree(source_text(text, file), std::make_shared<const std::string>(file));
+  const auto name = std::make_shared<const std::string>(file);
+  std::string rest = source_text(text, file);
+  std::vector<Value> lists = take_plain_lists(rest, name);
+  Value root = build_tree(rest, name);
+  for (Value& taken : lists) {
+    Value* const place = root.find(taken.key);
+    // It only looked like a top-level key if it stood inside a quotation.
+    if (place == nullptr || place->line != taken.line)
+      return build_tree(source_text(text, file), name);
+    *place = std::move(taken);
+  }
+  return root;
 }
 
 }  // namespace fleet::io::detail::yaml

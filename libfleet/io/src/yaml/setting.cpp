@@ -26,11 +26,17 @@ std::vector<std::string> steps_of(std::string_view path) {
   return steps;
 }
 
-/// The key that a lone scalar stands for among the items of `collection`; empty for none.
-std::string_view long_form_key(std::string_view collection) {
+/// The key that a lone scalar stands for, as `key` of `collection`; empty for none.
+std::string_view long_form_key(std::string_view collection, std::string_view key) {
   if (collection == "actions" || collection == "tests") return "takes";
   if (collection == "ladder") return "action";
-  return collection == "traces" ? "path" : "";
+  if (collection == "fleet") return "nodes";
+  if (collection == "traces") return "path";
+  if (collection == "xids") return "class";
+  if (key == "count") return "at_least";
+  if (key == "approval") return "required";
+  if (key == "escalate") return "to";
+  return key == "checkpoint" ? "every" : "";
 }
 
 void forget_lines(Value& value) {
@@ -48,14 +54,16 @@ class Setting {
     if (parent.is_scalar()) {
       value_.refuse(fmt::format("'{}' is a single value, with no '{}' in it", parent.key, step));
     }
-    if (!parent.is_list()) parent.kind = Value::Kind::map;
+    if (!parent.is_list() && !parent.is_map()) {
+      parent.kind = step == "0" ? Value::Kind::list : Value::Kind::map;
+    }
     const std::size_t index = parent.is_list() ? item_index(parent, step) : key_index(parent, step);
     if (index == parent.items.size()) {
       parent.items.push_back({.file = value_.file, .key = parent.is_map() ? step : ""});
     }
     Value& child = parent.items[index];
     if (steps.size() > 1) {
-      spell_out(child, long_form_key(parent.key));
+      spell_out(child, long_form_key(parent.key, child.key));
       apply(child, steps.subspan(1));
     } else if (value_.kind == Value::Kind::null) {
       parent.items.erase(parent.items.begin() + static_cast<std::ptrdiff_t>(index));

@@ -26,6 +26,8 @@ struct Form {
 
 /// The items of a list; any other value stands for a list of one.
 std::span<const Value> items_of(const Value& value);
+/// The reverse: a list of one becomes its item.
+Value lone_or_list(Value items);
 /// The members of a map, or an error.
 std::span<const Value> members_of(const Value& value);
 std::int64_t read_integer(const Value& value, std::int64_t least, std::int64_t most);
@@ -60,25 +62,22 @@ inline constexpr Form<Enum> choice{
 std::string one_or_many(const std::string& shape);
 
 template <class Enum>
-inline constexpr Form<EnumSet<Enum>> choices{[](const Value& value) {
-                                               if (items_of(value).empty())
-                                                 value.expected("one choice or more");
-                                               EnumSet<Enum> set;
-                                               for (const Value& item : items_of(value))
-                                                 set.insert(choice<Enum>.read(item));
-                                               return set;
-                                             },
-                                             [](const EnumSet<Enum>& set) {
-                                               Value names = list();
-                                               for (std::size_t index = 0;
-                                                    index < spellings(Enum{}).size(); ++index) {
-                                                 const auto each = static_cast<Enum>(index);
-                                                 if (set.contains(each))
-                                                   names.items.push_back(choice<Enum>.write(each));
-                                               }
-                                               return set.empty() ? Value{} : names;
-                                             },
-                                             [] { return one_or_many(choice<Enum>.shape()); }};
+inline constexpr Form<EnumSet<Enum>> choices{
+    [](const Value& value) {
+      if (items_of(value).empty()) value.expected("one choice or more");
+      EnumSet<Enum> set;
+      for (const Value& item : items_of(value)) set.insert(choice<Enum>.read(item));
+      return set;
+    },
+    [](const EnumSet<Enum>& set) {
+      Value names = list();
+      for (std::size_t index = 0; index < spellings(Enum{}).size(); ++index) {
+        const auto each = static_cast<Enum>(index);
+        if (set.contains(each)) names.items.push_back(choice<Enum>.write(each));
+      }
+      return set.empty() ? Value{} : lone_or_list(std::move(names));
+    },
+    [] { return one_or_many(choice<Enum>.shape()); }};
 
 }  // namespace as
 }  // namespace fleet::io::detail::yaml

@@ -63,7 +63,7 @@ class Keys {
     if (!writing() || target.empty()) return;
     Value written = list();
     for (const T& item : target) written.items.push_back(form.write(item));
-    put(name, std::move(written));
+    put(name, lone_or_list(std::move(written)));
   }
 
   /// A map within this one.
@@ -90,7 +90,10 @@ class Keys {
     if (!writing() || target.empty()) return;
     Value written = list();
     for (T& item : target) written.items.push_back(changes(item, declare));
-    put(name, std::move(written));
+    // Items that `--set` picks by name stay in a list.
+    constexpr bool named = requires(T item) { item.name.c_str(); }
+    || requires(T item) { item.action; };
+    put(name, named ? std::move(written) : lone_or_list(std::move(written)));
   }
 
   /// Work to do between the nested maps declared before and after it.
