@@ -20,6 +20,8 @@ CASES = [
     ("seed: 0x10", "whole number"),
     ("timezone: Mars/Olympus", "unknown time zone"),
     ("start: yesterday", "must be a time"),
+    ("world:\n\tdrain: 1s", "indented with a tab"),
+    ("```", "Markdown fence"),
     ("---\nseed: 2", "second document"),
     ("world: {<<: {drain: 1s}}", "merge keys"),
     ("seed: !!int 3", "tag"),
@@ -100,6 +102,7 @@ def test_a_mistake_is_named_with_its_line(fleetsim, text, cause):
         ("fleet: [a, a]", "in the fleet twice"),
         ("fleet: ['n[1-9999999]']", "1,000,000"),
         ("flet: [a]\nevents: {at: 0, node: a, kind: off_bus}", "did you mean 'fleet'?"),
+        ("version:\u00a01\nfleet: [a]", "s.yaml:1: bad YAML: the line holds a no-break space"),
         (BOMB, "aliases expand past"),
     ],
 )

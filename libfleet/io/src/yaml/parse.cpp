@@ -5,6 +5,7 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <sstream>
 #include <utility>
@@ -184,6 +185,26 @@ class TreeBuilder : public YAML::EventHandler {
   bool finished_ = false;
 };
 
+/// yaml-cpp's message, or else a slip that is hard to see, on that line or the one before.
+Error syntax_error(std::string_view text, const Location& where, const std::string& message) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> slips{{
+      {"\n\t", "the line is indented with a tab; use spaces"},
+      {"\xC2\xA0", "the line holds a no-break space; use a plain one"},
+      {"\n```", "the line is a Markdown fence; remove it"},
+  }};
+  const std::string lines = '\n' + std::string(text);
+  for (const auto& [mark, cause] : slips) {
+    const std::size_t at = lines.find(mark);
+    if (at == std::string::npos) continue;
+    const std::string_view before = std::string_view(lines).substr(0, at + 1);
+    const auto line = static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n'));
+    if (line == where.line || line + 1 == where.line) {
+      return {{where.file, line}, fmt::format("bad YAML: {}", cause)};
+    }
+  }
+  return {where, "bad YAML: " + message};
+}
+
 Value build_tree(const std::string& text, const std::shared_ptr<const std::string>& file) {
   std::istringstream stream(text);
   TreeBuilder builder(text, file);
@@ -199,7 +220,7 @@ Value build_tree(const std::string& text, const std::shared_ptr<const std::strin
                   "bad YAML: a { or [ is not closed (is the line cut short, a comma missing, or a "
                   "host list such as \"gpu-[1-4]\" not in quotes?)");
     }
-    throw Error({*file, line_of(problem.mark)}, "bad YAML: " + problem.msg);
+    throw syntax_error(text, {*file, line_of(problem.mark)}, problem.msg);
   }
   return std::move(builder.root);
 }
