@@ -82,12 +82,15 @@ TEST_CASE("triage that is saved and restored at random gives the same verdicts")
   }
 }
 
-TEST_CASE("triage refuses saved state of the wrong length") {
+TEST_CASE("triage refuses saved state of the wrong length or from other rules") {
   TriageRig rig;
   use_every_mechanism(rig);
   const std::string saved = rig.triage().save();
   CHECK_THROWS_AS(rig.triage().restore(saved + "x"), std::invalid_argument);
   CHECK_THROWS_AS(rig.triage().restore(saved.substr(0, saved.size() - 1)), std::invalid_argument);
+  rig.running.reset();
+  rig.policy.rules[0].count = Count{Distinct::node, "job", 4};
+  CHECK_THROWS_AS(rig.triage().restore(saved), std::invalid_argument);
 }
 
 }  // namespace fleet::testing

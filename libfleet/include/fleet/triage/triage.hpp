@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <set>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -116,14 +117,18 @@ class Triage {
 
   [[nodiscard]] std::string save() const {
     detail::Writer writer;
+    writer(shape());
     each_field(*this, writer);
     return std::move(writer).bytes();
   }
 
   /// For a fresh `Triage` with the same arguments. Throws `std::invalid_argument` on bytes that
-  /// are cut short or left over.
+  /// are cut short, left over or from other rules.
   void restore(std::string_view bytes) {
     detail::Reader reader(bytes);
+    std::uint64_t saved_shape = 0;
+    reader(saved_shape);
+    if (saved_shape != shape()) throw std::invalid_argument("saved state is from another policy");
     each_field(*this, reader);
     reader.expect_end();
     plan_wake();
@@ -143,6 +148,18 @@ class Triage {
     for (auto& judge : self.judges_) archive(judge);
     for (auto& gauge : self.gauges_) archive(gauge.second);
     for (auto& suppressor : self.suppressors_) archive(suppressor.second);
+  }
+
+  /// A hash of what the layout of the saved state depends on.
+  [[nodiscard]] std::uint64_t shape() const {
+    detail::Writer writer;
+    writer(policy_->classes.size());
+    for (const Rule& rule : policy_->rules) {
+      const Count count = rule.count.value_or(Count{});
+      writer(rule.name, rule.threshold.has_value(), rule.unless.has_value(), count.distinct,
+             count.per, count.at_least, count.burst, count.rising);
+    }
+    return detail::hash_text(std::move(writer).bytes());
   }
 
   [[nodiscard]] bool may_lapse(const Rule& rule, const detail::Judge& judge) const {
