@@ -20,7 +20,8 @@ inline std::vector<NodeResult> final_nodes(const World& world, const Controller&
     result = {controller.state(node), controller.removed(node), controller.has_ticket(node),
               machine.faulty};
     for (const Id slot : machine.faults) {
-      result.signalled |= world.faults.all[slot].unplanned() && world.faults.all[slot].signalled;
+      const ActiveFault& fault = world.faults.all[slot];
+      if (fault.unplanned() && fault.signalled) result.signalled = fault.type->name;
     }
     for (const std::string_view mark : controller.marks(node)) result.marks.emplace_back(mark);
   }

@@ -52,9 +52,10 @@ struct RunOptions {
 struct NodeResult {
   State state = State::healthy;
   bool removed = false;
-  bool ticket = false;     ///< One is open.
-  bool faulty = false;     ///< The truth: it has a fault of its own,
-  bool signalled = false;  ///< and a signal of that fault has reached triage.
+  bool ticket = false;  ///< One is open.
+  bool faulty = false;  ///< The truth: it has a fault of its own.
+  /// The name of one whose signal has reached triage since the node's last action; else empty.
+  std::string signalled;
   std::vector<std::string> marks;
 };
 

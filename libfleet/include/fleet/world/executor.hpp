@@ -43,6 +43,7 @@ class Executor {
     ++ground_.counts.actions;
     if (!action.keeps_scratch) ++ground_.counts.scratch_wipes;
     ground_.machines[node].acting = true;
+    for (const Id slot : ground_.machines[node].faults) faults_.all[slot].signalled = false;
     if (happens(node, &Script::hung_actions, action.hangs, "action hangs", bench.actions)) return;
     ground_.schedule(after(ground_.now, action.takes),
                      {Cue::action_done, false, node, command.token, index});

@@ -90,6 +90,11 @@ class Faults {
       if (fault.cure > strength || (by_action && fault.chance(fault.type->survives))) continue;
       end(slot, Outcome::cured, by, by_action && fault.chance(fault.type->returns));
     }
+    if (strength < needs_person) return;
+    // A person also mends what an action has only put off.
+    for (ActiveFault& fault : all) {
+      if (fault.node == node && !fault.active) fault.ends = std::min(fault.ends, ground_.now);
+    }
   }
 
   void end(Id slot, Outcome how, std::string_view by, bool returns = false) {

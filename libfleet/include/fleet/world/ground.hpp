@@ -148,18 +148,18 @@ class Ground {
     }
   }
 
-  /// Sends one of the world's own signals, at the mercy of `Delivery`.
-  void emit(Signal signal) {
+  /// Sends one of the world's own signals, at the mercy of `Delivery`. False if it is lost.
+  bool emit(Signal signal) {
     signal.at = now;
     signal.until = never;
     const Delivery& delivery = physics.delivery;
     if (delivery.lost == 0 && delivery.late == 0 && delivery.duplicated == 0) {
       out.signals.push_back(signal);
-      return;
+      return true;
     }
     const Draw fate =
         draw("delivery", signal.node).of(now).of(pair_key(signal.code, signal.clears));
-    if (fate.of(0).chance(delivery.lost)) return;
+    if (fate.of(0).chance(delivery.lost)) return false;
     const auto delay = [&](std::uint64_t copy) {
       return now + 1 + static_cast<Duration>(fate.of(copy).below(delivery.late_by + 1));
     };
@@ -169,6 +169,7 @@ class Ground {
       out.signals.push_back(signal);
     }
     if (fate.of(3).chance(delivery.duplicated)) deliver_at(delay(4), signal);
+    return true;
   }
 
   [[nodiscard]] Draw draw(std::string_view purpose, NodeId node) const {

@@ -42,12 +42,14 @@ class Symptoms {
   }
 
   void show(Id slot, Signal signal) {
-    const ActiveFault& fault = faults_[slot];
+    ActiveFault& fault = faults_[slot];
     signal.node = fault.node;
     if (fault.gpu != no_id) signal.gpu = fault.gpu;
+    const bool earlier = fault.signalled;
     note(slot, signal);
     // A node that is being reset or rebooted logs nothing.
-    if (!ground_.machines[fault.node].acting) ground_.emit(charged(signal));
+    const bool sent = !ground_.machines[fault.node].acting && ground_.emit(charged(signal));
+    fault.signalled = earlier || sent;
   }
 
   /// Remembers a signal of the fault, to clear it at the end and to repeat it if it is ignored.
@@ -71,7 +73,7 @@ class Symptoms {
     }
     fault.reminder = never;
     if (ground_.machines[fault.node].attended_since != never) return false;
-    ground_.emit(charged(*fault.last_signal));
+    fault.signalled |= ground_.emit(charged(*fault.last_signal));
     fault.reminder_gap = after(fault.reminder_gap, fault.reminder_gap);
     remind_later(slot);
     return true;
