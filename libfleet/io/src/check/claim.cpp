@@ -40,9 +40,14 @@ Claim::Claim(const Expectation& expectation, const Setup& setup,
   if (const auto* occurrence = std::get_if<Occurrence>(&expectation.claim)) {
     pattern_.emplace(*occurrence, expectation.where, setup, others);
   }
+  const auto* property = std::get_if<PropertyClaim>(&expectation.claim);
+  if (property != nullptr && !property->waived) {
+    watch_.emplace(setup.scenario, EnumSet<Property>{property->property}, property->settings);
+  }
 }
 
 void Claim::see(const Decision& decision, std::span<const FieldValue> fields) {
+  if (watch_) watch_->see(decision);
   if (!pattern_) return;
   const auto& occurrence = std::get<Occurrence>(expectation_->claim);
   const bool in_time = decision.at >= occurrence.from && decision.at <= occurrence.until;
@@ -95,6 +100,17 @@ Claim::Mismatch Claim::judge(const FigureBound& claim, const Result& result) {
   return {fmt::format("{} {}", name_of(claim.figure), bounds_in_words(claim.bounds)),
           fmt::format("{} {}{}", name_of(claim.figure), figure_text(figure),
                       figure ? "" : " (this input cannot tell it)")};
+}
+
+Claim::Mismatch Claim::judge(const PropertyClaim& claim, const Result& result) const {
+  Mismatch mismatch;
+  if (!watch_) return mismatch;
+  for (const Breach& breach : PropertyWatch(*watch_).conclude(result)) {
+    mismatch.expected = property_in_words(claim.property, claim.settings);
+    mismatch.actual += (mismatch.actual.empty() ? "" : "; ") + breach.cause;
+    mismatch.examples.push_back(fmt::format("at {}, {}", duration_text(breach.at), breach.what));
+  }
+  return mismatch;
 }
 
 std::string Claim::failure(const Result& result) const {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "fleet/io/detail/property_watch.hpp"
 #include "fleet/run/result.hpp"
 #include "pattern.hpp"
 
@@ -15,7 +16,7 @@ class Claim {
   Claim(const Expectation& expectation, const Setup& setup,
         const DecisionPattern::OtherPolicies& others);
 
-  [[nodiscard]] bool watches_decisions() const { return pattern_.has_value(); }
+  [[nodiscard]] bool watches_decisions() const { return pattern_ || watch_; }
   void see(const Decision& decision, std::span<const FieldValue> fields);
   /// Empty if it is met.
   [[nodiscard]] std::string failure(const Result& result) const;
@@ -31,10 +32,12 @@ class Claim {
   [[nodiscard]] Mismatch judge(const FinalState& claim, const Result& result) const;
   [[nodiscard]] Mismatch judge(const Occurrence& claim, const Result& result) const;
   [[nodiscard]] static Mismatch judge(const FigureBound& claim, const Result& result);
+  [[nodiscard]] Mismatch judge(const PropertyClaim& claim, const Result& result) const;
 
   const Expectation* expectation_;
   const Setup* setup_;
   std::optional<DecisionPattern> pattern_;
+  std::optional<PropertyWatch> watch_;
   std::uint64_t times_ = 0;
   std::size_t best_fit_ = 1;
   std::vector<Decision> nearest_;  ///< The first few with `best_fit_`: matches, if there are any.

@@ -84,14 +84,18 @@ std::string member_text(const Value& parent, const Value& member) {
 
 void declare_expectation(Keys& keys, Draft& draft) {
   std::string under;
+  std::string property;
+  PropertyClaim built_in;
   const auto expect = [&](const Value& where, std::string text, auto claim) {
-    draft.setup.expectations.push_back({where.where(), std::move(text), under, std::move(claim)});
+    draft.setup.expectations.push_back(
+        {where.where(), std::move(text), under, std::move(claim), property});
   };
   keys.add("under", under, as::text, "A preset or a policy file to run this line under.");
   if (!under.empty()) {
     check_world(draft.scenario.world, read_policy(resolve_policy(keys.at("under"))), nullptr);
     if (!is_preset(under)) under = beside(keys.at("under").where().file, under);
   }
+  declare_property(keys, property, built_in);
   const Value* const final = keys.raw_map("final", as::choice<State>.shape, "States by host list.");
   for (const bool happens : {true, false}) {
     const char* const key = happens ? "happens" : "never";
@@ -117,6 +121,11 @@ void declare_expectation(Keys& keys, Draft& draft) {
   });
   const std::size_t before = draft.setup.expectations.size();
   if (!keys.done()) return;
+  if (settle_property(keys, property, built_in)) {
+    Value line = keys.value();
+    line.erase("under");
+    expect(keys.value(), to_one_line(line), built_in);
+  }
   if (final != nullptr) {
     for (const Value& member : final->items) {
       expect(member, member_text(*final, member),
@@ -124,7 +133,8 @@ void declare_expectation(Keys& keys, Draft& draft) {
     }
   }
   if (draft.setup.expectations.size() == before) {
-    keys.value().refuse("the line expects nothing; give 'final', 'happens', 'never' or 'summary'");
+    keys.value().refuse(
+        "the line expects nothing; give 'final', 'happens', 'never', 'summary' or 'property'");
   }
 }
 

@@ -26,10 +26,6 @@ Value write_limit(const Limit& limit) {
       fmt::format("{}%", static_cast<double>(limit.amount) / millionths_in_a_percent));
 }
 
-constexpr Form<Limit> limit_form{
-    read_limit, write_limit,
-    [] { return std::string("{type: [integer, string], minimum: 0, pattern: '^[0-9.]+ ?%?$'}"); }};
-
 /// The states in their own order, then the shorthands.
 Words counted_words() {
   Words words = words_of(state_names);
@@ -51,16 +47,6 @@ States read_counted(const Value& value) {
   }
   return states;
 }
-
-constexpr Form<States> counted_form{
-    read_counted,
-    [](const States& states) {
-      for (const char* word : {"out-of-service", "unavailable", "unhealthy"}) {
-        if (states == read_counted(yaml::scalar(word))) return yaml::scalar(word);
-      }
-      return as::choices<State>.write(states);
-    },
-    [] { return as::one_or_many(yaml::choice_shape(counted_words())); }};
 
 constexpr Form<bool> when_full_form{
     [](const Value& value) {
@@ -105,6 +91,20 @@ void declare_guard_settings(Keys& keys, Guard& guard) {
 }
 
 }  // namespace
+
+const Form<Limit> limit_form{
+    read_limit, write_limit,
+    [] { return std::string("{type: [integer, string], minimum: 0, pattern: '^[0-9.]+ ?%?$'}"); }};
+
+const Form<States> counted_form{
+    read_counted,
+    [](const States& states) {
+      for (const char* word : {"out-of-service", "unavailable", "unhealthy"}) {
+        if (states == read_counted(yaml::scalar(word))) return yaml::scalar(word);
+      }
+      return as::choices<State>.write(states);
+    },
+    [] { return as::one_or_many(yaml::choice_shape(counted_words())); }};
 
 void declare_guard(Keys& keys, Guard& guard) {
   keys.require({"name", "limit"});

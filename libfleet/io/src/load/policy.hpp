@@ -28,6 +28,9 @@ PolicyTree resolve_policy(const Value& source, const std::vector<std::string>& s
 void merge_policy(Value& base, const Value& overlay);
 Policy read_policy(const PolicyTree& tree);
 
+extern const Form<Limit> limit_form;
+extern const Form<States> counted_form;
+
 void declare_policy(Keys& keys, Policy& policy);
 void declare_match(Keys& keys, Match& match);
 void declare_rule(Keys& keys, Rule& rule);

@@ -101,6 +101,9 @@ void declare_labels(Keys& keys, Draft& draft);
 void declare_initial(Keys& keys, Draft& draft);
 void declare_order(Keys& keys, Draft& draft);
 void declare_expectation(Keys& keys, Draft& draft);
+void declare_property(Keys& keys, std::string& name, PropertyClaim& claim);
+/// After `done`. Returns whether the line names a built-in property.
+bool settle_property(const Keys& keys, const std::string& name, PropertyClaim& claim);
 
 /// Makes the fleet from the traces if none was written, and then the network.
 void settle_fleet(Draft& draft, const Value& root);

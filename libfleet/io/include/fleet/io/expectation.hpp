@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fleet/io/error.hpp"
+#include "fleet/io/property.hpp"
 #include "fleet/kernel/ids.hpp"
 #include "fleet/kernel/time.hpp"
 #include "fleet/model/state.hpp"
@@ -48,7 +49,8 @@ struct Expectation {
   Location where;
   std::string text;   ///< As written, on one line.
   std::string under;  ///< A policy to run the scenario under for this line; empty for the run's.
-  std::variant<FinalState, Occurrence, FigureBound> claim;
+  std::variant<FinalState, Occurrence, FigureBound, PropertyClaim> claim;
+  std::string property;  ///< Its name, if it is to hold of any run and not only of this one.
 };
 
 }  // namespace fleet::io
