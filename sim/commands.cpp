@@ -7,6 +7,7 @@ Command check_command();
 Command completion_command();
 Command detect_command();
 Command explain_command();
+Command explore_command();
 Command fetch_command();
 Command generate_command();
 Command import_command();
@@ -21,6 +22,7 @@ const std::vector<Command>& commands() {
       run_command(),
       replay_command(),
       check_command(),
+      explore_command(),
       explain_command(),
       import_command(),
       detect_command(),
