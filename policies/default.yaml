@@ -35,6 +35,7 @@ rules:
   - name: unreachable
     match: {kind: condition, name: unreachable}
     for: 5m
+    unless: {match: {kind: link_flap}, per: link, within: 5m}  # Then it may be the switch.
     class: doubtful-host
   - name: nvlink
     match: [{kind: condition, name: "*nvlink*"}, {kind: sxid}]
@@ -56,9 +57,17 @@ rules:
   - {name: notice, match: {xid: [45, 154]}, then: ignore}
   - {name: request, match: {kind: request}, then: repair, severity: 2}
 
+  # Usually a job's or a switch's doing, but not on one node all day long.
+  - name: keeps-crashing
+    match: &application [{kind: app_fault}, {xid_action: RESTART_APP}]
+    count: &all-day {per: node, at_least: 6, within: 1d, burst: 30m}
+    then: ticket
+    mark: degraded
+  - {name: keeps-flapping, match: {kind: link_flap}, count: *all-day, then: ticket, mark: degraded}
+
   # Not the node's fault.
   - name: bad-job
-    match: &application [{kind: app_fault}, {xid_action: RESTART_APP}]
+    match: *application
     count: {distinct: node, per: job, at_least: 3, within: 1d}
     then: blame-job
     report: 1d
@@ -85,5 +94,8 @@ budget:
   max_unavailable: 10%
   at_least: 2
   counts: [Cordoned, Draining, Remediating, Validating]  # Quarantines must not stop all repair.
+  holds: [cordon]  # Holding the test after a ticket could deadlock with the reserve.
   queue: most-severe-first
   page_after: 1h
+guards:  # False alarms can end in quarantine too, so those have a wider limit of their own.
+  - {name: reserve, limit: 25%, at_least: 3, counts: out-of-service, page_after: 1h}
