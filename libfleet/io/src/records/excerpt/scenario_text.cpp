@@ -49,6 +49,7 @@ class ScenarioWriter {
     ScenarioFiles files;
     if (events.size() <= most_events_inline) {
       std::vector<yaml::Value> lines;
+      lines.reserve(events.size());
       for (const Signal& signal : events) lines.push_back(event_line(signal));
       write_list("events:", lines);
     } else {
