@@ -21,6 +21,11 @@ class TextMemo {
     return index == no_id ? no_id : long_values_[index];
   }
 
+  /// Starts to fetch the memory that `find` will need.
+  void expect(std::string_view text) const {
+    if (text.size() <= 16) __builtin_prefetch(&slots_[hash_of(key_of(text)) & (slots_.size() - 1)]);
+  }
+
   void remember(std::string_view text, Id value) {
     if (find(text) != no_id) return;
     if (text.size() > 16) {
@@ -63,10 +68,13 @@ class TextMemo {
     return text.empty() ? Slot{} : ends_of<std::uint8_t>(text);
   }
 
+  static std::size_t hash_of(const Slot& key) {
+    return fleet::detail::mix(key.head * 0x9e3779b97f4a7c15ULL + key.tail);
+  }
+
   [[nodiscard]] std::size_t place_of(const Slot& key) const {
     const std::size_t mask = slots_.size() - 1;
-    for (std::size_t place = fleet::detail::mix(key.head * 0x9e3779b97f4a7c15ULL + key.tail);;
-         ++place) {
+    for (std::size_t place = hash_of(key);; ++place) {
       const Slot& slot = slots_[place & mask];
       const bool same = slot.head == key.head && slot.tail == key.tail && slot.size == key.size;
       if (same || slot.value == no_id) return place & mask;

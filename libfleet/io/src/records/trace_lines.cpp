@@ -102,19 +102,39 @@ bool is_trace_lines(const Preview& preview) {
 }
 
 bool TraceLines::read(std::size_t most) {
-  std::string_view line;
   while (collector_.records.signals.size() < most) {
-    if (!reading_.next_line(line)) return false;
-    reading_.record([&] { return read_line(line); });
+    const std::size_t count = scan_group();
+    if (count == 0) return false;
+    for (std::size_t index = 0; index < count; ++index) {
+      ++reading_.line;
+      reading_.record([&] { return read_line(group_[index]); });
+    }
   }
   return true;
 }
 
-// Inlined whole, the scanner's state stays in registers.
-[[gnu::flatten]] Outcome TraceLines::read_line(std::string_view line) {
-  EnumSet<TraceKey> keys;
-  if (!PlainLine(line).scan(fields_, keys)) return read_unusual_line(line);
-  if (!recall(keys)) read_new_texts(keys);
+// Scanning several lines first lets the cache misses of their names overlap. Inlined whole, the
+// scanner's state stays in registers.
+[[gnu::flatten]] std::size_t TraceLines::scan_group() {
+  Input& input = reading_.input;
+  std::size_t count = 0;
+  std::size_t partial = 0;  // Reading into these last bytes would move the earlier lines.
+  do {
+    Scanned& line = group_[count];
+    if (!input.next_line(line.text)) break;
+    if (count++ == 0) partial = input.unread().size() - (input.unread().rfind('\n') + 1);
+    line.keys = {};
+    line.plain = PlainLine(line.text).scan(line.fields, line.keys);
+    for (const TraceKey key : {TraceKey::node, TraceKey::job}) {
+      if (line.keys.contains(key)) memo(key).expect(line.fields[key]);
+    }
+  } while (count < group_.size() && input.unread().size() > partial);
+  return count;
+}
+
+[[gnu::flatten]] Outcome TraceLines::read_line(Scanned& line) {
+  if (!line.plain) return read_unusual_line(line.text);
+  if (!recall(line.fields, line.keys)) read_new_texts(line.fields, line.keys);
   return line_used;
 }
 
@@ -125,13 +145,13 @@ bool TraceLines::read(std::size_t most) {
   return line_used;
 }
 
-bool TraceLines::recall(EnumSet<TraceKey> keys) {
+bool TraceLines::recall(const TraceFields& fields, EnumSet<TraceKey> keys) {
   using enum TraceKey;
   if (keys.overlaps({until, value, clears, name, source}) || !keys.contains(at)) return false;
   bool known = true;
   const auto recalled = [&](TraceKey key) {
     if (!keys.contains(key)) return no_id;
-    const Id id = memo(key).find(fields_[key]);
+    const Id id = memo(key).find(fields[key]);
     known = known && id != no_id;
     return id;
   };
@@ -145,19 +165,19 @@ bool TraceLines::recall(EnumSet<TraceKey> keys) {
                       .kind = static_cast<SignalKind>(recalled(kind))};
   const SignalKind last_complete = keys.contains(code) ? SignalKind::sxid : SignalKind::link_flap;
   if (!known || signal.node == no_id || signal.kind > last_complete) return false;
-  const Stamp stamp = reading_.times.read(fields_[at]);
+  const Stamp stamp = reading_.times.read(fields[at]);
   if (stamp.absolute != collector_.records.absolute) return false;
   collector_.add(signal);
   collector_.records.signals.back().at = stamp.at;
   return true;
 }
 
-[[gnu::noinline]] void TraceLines::read_new_texts(EnumSet<TraceKey> keys) {
+[[gnu::noinline]] void TraceLines::read_new_texts(TraceFields& fields, EnumSet<TraceKey> keys) {
   using enum TraceKey;
   for (std::size_t key = 0; key < trace_keys.size(); ++key) {
-    if (!keys.contains(static_cast<TraceKey>(key))) fields_.texts[key] = {};
+    if (!keys.contains(static_cast<TraceKey>(key))) fields.texts[key] = {};
   }
-  add_trace_event(fields_, reading_, collector_);
+  add_trace_event(fields, reading_, collector_);
   const Signal& signal = collector_.records.signals.back();
   file_ = signal.file;
   for (const auto& [key, id] : {std::pair(node, signal.node),
@@ -166,7 +186,7 @@ bool TraceLines::recall(EnumSet<TraceKey> keys) {
                                 {detail, signal.detail},
                                 {code, signal.code},
                                 {kind, static_cast<Id>(signal.kind)}}) {
-    if (keys.contains(key)) memo(key).remember(fields_[key], id);
+    if (keys.contains(key)) memo(key).remember(fields[key], id);
   }
 }
 

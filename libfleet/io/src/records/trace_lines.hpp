@@ -18,20 +18,28 @@ class TraceLines {
  public:
   TraceLines(Reading& reading, Collector& collector) : reading_(reading), collector_(collector) {}
 
-  /// Reads until the collector holds `most` signals; false at the end of the file.
+  /// Reads until the collector holds at least `most` signals; false at the end of the file.
   bool read(std::size_t most);
 
  private:
-  Outcome read_line(std::string_view line);
-  bool recall(EnumSet<TraceKey> keys);
-  void read_new_texts(EnumSet<TraceKey> keys);
+  struct Scanned {
+    std::string_view text;
+    bool plain = false;
+    EnumSet<TraceKey> keys;
+    TraceFields fields;
+  };
+
+  std::size_t scan_group();
+  Outcome read_line(Scanned& line);
+  bool recall(const TraceFields& fields, EnumSet<TraceKey> keys);
+  void read_new_texts(TraceFields& fields, EnumSet<TraceKey> keys);
   Outcome read_unusual_line(std::string_view line);
   TextMemo& memo(TraceKey key) { return memos_[static_cast<std::size_t>(key)]; }
 
   Reading& reading_;
   Collector& collector_;
   JsonParser parser_;
-  TraceFields fields_;
+  std::array<Scanned, 16> group_;
   std::array<TextMemo, trace_keys.size()> memos_;
   NameId file_ = no_id;
 };
