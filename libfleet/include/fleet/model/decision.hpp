@@ -5,6 +5,7 @@
 #include <memory>
 #include <string_view>
 
+#include "fleet/model/messages.hpp"
 #include "fleet/model/state.hpp"
 #include "fleet/model/verdict.hpp"
 
@@ -89,8 +90,9 @@ struct Decision {
   State from = State::healthy;
   State to = State::healthy;
   About about = About::node;
-  Id subject = no_id;   ///< A node, a job or a part, as `about` says.
-  NodeId node = no_id;  ///< The node concerned, even when the subject is not one.
+  Reply reply = Reply::none;  ///< On a transition: how the drain, action or test that it ends went.
+  Id subject = no_id;         ///< A node, a job or a part, as `about` says.
+  NodeId node = no_id;        ///< The node concerned, even when the subject is not one.
   std::string_view action;
   std::string_view rule;  ///< Of the verdict behind it.
   std::string_view guard;

@@ -115,6 +115,7 @@ inline void transition(Office& office, NodeId node, const Move& move, std::strin
   decision.from = from;
   decision.to = move.to;
   decision.by = by;
+  if (out_of_service.contains(from) && from != State::quarantined) decision.reply = work.reply;
   if (move.to == State::remediating) decision.action = office.policy.ladder[work.rung].action;
   if (move.to == State::validating) {
     work.offender = work.offender && from != State::quarantined;

@@ -11,6 +11,9 @@ namespace fleet::detail {
 /// A hash of golden lines, taken word by word so that they need not be written out. Goldens pin it.
 class Digest {
  public:
+  /// The kinds of format version 1. One added later must not change a saved digest.
+  static constexpr bool covers(Event event) { return event <= Event::checkpoint; }
+
   void add(const Canonical& line) {
     std::uint64_t hash =
         fold(static_cast<std::uint64_t>(line.at), static_cast<std::uint64_t>(line.step));

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "fleet/model/matcher.hpp"
 #include "fleet/run/digest.hpp"
 #include "fleet/run/invariants.hpp"
 #include "fleet/run/ledger.hpp"
@@ -23,10 +24,14 @@ class Recorder {
     }
   }
 
-  void signal(const Signal& signal) {
+  void signal(const Signal& signal, const FleetView& view) {
     signals += signal.clears ? 0 : 1;
     last = signal.at;
-    for (Sink* sink : watchers_) sink->signals({&signal, 1});
+    for (Sink* sink : watchers_) {
+      Signal seen = signal;
+      seen.job = job_of(signal, view);
+      sink->signals({&seen, 1});
+    }
     if (signal.kind != SignalKind::outlier) return;
     Decision decision{signal.at, Event::outlier, signal.clears ? Outcome::cleared : Outcome::set};
     decision.subject = decision.node = signal.node;
@@ -60,7 +65,8 @@ class Recorder {
     last = decision.at;
     ledger.record(decision);
     invariants.check(decision);
-    digest.add(canonical(decision, scenario_.names, scenario_.fleet));
+    if (Digest::covers(decision.event))
+      digest.add(canonical(decision, scenario_.names, scenario_.fleet));
     for (Sink* sink : sinks_) sink->decision(decision);
   }
 

@@ -112,7 +112,7 @@ class Run {
   }
 
   void observe(const Signal& signal) {
-    recorder_.signal(signal);
+    recorder_.signal(signal, world_);
     plane_.observe(signal);
   }
 

@@ -34,7 +34,7 @@ class Witness : public Sink, FleetView {
     if (concerns_node(decision)) events_.emplace_back(decision);
     catch_up(decision.at);
     if (decision.event == Event::transition && decision.from == State::validating &&
-        (decision.to == State::healthy || decision.reason.starts_with("the test passed"))) {
+        decision.reply == Reply::done) {
       triage_.passed_test(decision.subject);
     } else if (decision.event == Event::order && decision.outcome == Outcome::acted &&
                decision.action == name_of(Deed::replace)) {
