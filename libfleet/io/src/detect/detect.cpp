@@ -103,6 +103,7 @@ Detection detect(const std::vector<MetricGrid>& grids, const DetectOptions& opti
 
   Detection detection;
   std::set<std::pair<std::string_view, std::string_view>> machines;
+  Names nodes;
   std::set<std::string_view> metrics;
   std::vector<detail::Remark> remarks;
   for (std::size_t index = 0; index < grids.size(); ++index) {
@@ -113,11 +114,15 @@ Detection detect(const std::vector<MetricGrid>& grids, const DetectOptions& opti
     detection.start = std::min(detection.start, grid.times.front());
     detection.end = std::max(detection.end, grid.times.back());
     metrics.insert(grid.metric);
-    for (const Peer& peer : grid.peers) machines.emplace(peer.node, peer.gpu);
+    for (const Peer& peer : grid.peers) {
+      machines.emplace(peer.node, peer.gpu);
+      nodes.intern(peer.node);
+    }
     std::ranges::move(searches[index].outliers, std::back_inserter(detection.outliers));
   }
   detection.notes = detail::notes_from(remarks);
   detection.machines = machines.size();
+  detection.nodes = nodes.all();
   detection.metrics = metrics.size();
   std::erase_if(detection.outliers, [&](const Outlier& one) { return has_moved(one, grids); });
   put_in_order(detection.outliers);

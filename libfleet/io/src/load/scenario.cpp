@@ -17,6 +17,7 @@ Time earliest_date(const Draft& draft, const Value& root) {
   for (const Trace& trace : draft.traces) {
     const Records& records = trace.records;
     if (!records.absolute) continue;
+    earliest = std::min(earliest, trace.began);
     if (!records.signals.empty()) earliest = std::min(earliest, records.signals.front().at);
     for (const JobRecord& job : records.jobs) earliest = std::min(earliest, job.submitted);
   }
@@ -95,6 +96,7 @@ void declare_scenario(Keys& keys, Draft& draft, const std::vector<std::string>& 
   keys.sequence("fleet", "The nodes, in fleet order.", with(declare_fleet_line));
   keys.sequence("topology", "Switches and their uplinks.", with(declare_switch));
   keys.sequence("traces", "Files with more events, jobs or topology.", with(declare_trace));
+  keys.section("telemetry", "Metrics, whose outliers become signals.", with(declare_telemetry));
   keys.then([&] {
     if (!records.empty()) {
       draft.traces.push_back({read_records(records, draft.options.import), {}, {records[0]}});
@@ -123,6 +125,7 @@ void declare_scenario(Keys& keys, Draft& draft, const std::vector<std::string>& 
   sort_by_time(scenario.orders);
   classify_outages(draft);
   add_usual_assumptions(draft);
+  warn_of_unseen_signatures(draft);
   check_run_ends(keys, scenario);
   if (draft.hours) scenario.world.people.shifts = shifts_of(*draft.hours, draft.setup);
 }

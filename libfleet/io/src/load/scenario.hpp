@@ -40,6 +40,7 @@ struct Trace {
   Records records;
   Job job;  ///< What its jobs have beside their times and sizes.
   Location where;
+  Time began = never;  ///< Where the recording starts before its first signal.
 };
 
 struct LabelRule {
@@ -63,6 +64,7 @@ struct Draft {
   std::vector<LabelRule> labels;
   std::optional<Hours> hours;
   Names type_names;  ///< Of `fault_types:`, whose entries come first in the scenario's.
+  std::vector<std::string> synthetic_metrics;
   double expected_signals = 0;
 
   /// A duration or a number of seconds from the start, or a date and time.
@@ -96,6 +98,10 @@ void declare_random_fault(Keys& keys, Draft& draft);
 void declare_inference(Keys& keys, Draft& draft);
 void declare_event(Keys& keys, Draft& draft);
 void declare_trace(Keys& keys, Draft& draft);
+void declare_import_options(Keys& keys, ImportOptions& options);
+/// The files and folders that `given` names, which must exist.
+std::vector<std::string> record_paths(const Value& given);
+void declare_telemetry(Keys& keys, Draft& draft);
 /// A list of label rules, or the path of a file that holds one.
 void declare_labels(Keys& keys, Draft& draft);
 void declare_initial(Keys& keys, Draft& draft);
@@ -115,6 +121,7 @@ void read_label_file(Draft& draft, const std::string& path, const Location& name
 /// Gives recorded outages the kinds that their labels stand for.
 void classify_outages(Draft& draft);
 void add_usual_assumptions(Draft& draft);
+void warn_of_unseen_signatures(Draft& draft);
 std::vector<Period> shifts_of(const Hours& hours, const Setup& setup);
 
 /// The scenario in `root`, with `records` as one more trace. A caller that asks for the

@@ -98,6 +98,8 @@ void adopt_jobs(Draft& draft, const Trace& trace, Time origin) {
   }
 }
 
+}  // namespace
+
 void declare_import_options(Keys& keys, ImportOptions& options) {
   keys.add("node", options.node, as::text, "The host of records that name none.");
   if (const Value* year = keys.raw("year", as::count.shape, "Of the first line, if it has none.")) {
@@ -125,7 +127,14 @@ void declare_import_options(Keys& keys, ImportOptions& options) {
   keys.add("skip_bad", options.skip_bad, as::flag, "Passes over bad records, and counts them.");
 }
 
-}  // namespace
+std::vector<std::string> record_paths(const Value& given) {
+  std::vector<std::string> paths;
+  for (const Value& item : yaml::items_of(given)) {
+    const std::string& path = paths.emplace_back(beside(item.where().file, as::text.read(item)));
+    if (!is_file(path) && !is_folder(path)) item.refuse(fmt::format("no such trace: '{}'", path));
+  }
+  return paths;
+}
 
 void declare_trace(Keys& keys, Draft& draft) {
   ImportOptions options = draft.options.import;
@@ -139,13 +148,8 @@ void declare_trace(Keys& keys, Draft& draft) {
     inner.done();
   });
   if (!keys.done()) return;
-  std::vector<std::string> paths;
-  for (const Value& item : yaml::items_of(*given)) {
-    const std::string& path = paths.emplace_back(beside(item.where().file, as::text.read(item)));
-    if (!is_file(path) && !is_folder(path)) item.refuse(fmt::format("no such trace: '{}'", path));
-  }
   trace.where = keys.value().where();
-  trace.records = read_records(paths, options);
+  trace.records = read_records(record_paths(*given), options);
   draft.traces.push_back(std::move(trace));
 }
 

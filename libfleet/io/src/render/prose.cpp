@@ -63,6 +63,13 @@ void describe_guard(TextBuffer& out, const Decision& decision, const Policy& pol
   }
 }
 
+/// "low, score 12.3", or as much of that as the signal carries.
+std::string outlier_evidence(const Signal& signal, const Vocabulary& names) {
+  std::string evidence(names.words[signal.detail]);
+  if (signal.value == 0) return evidence;
+  return evidence.append(evidence.empty() ? "score " : ", score ").append(grouped(signal.value, 1));
+}
+
 bool rests_on_verdict(const Decision& decision) {
   if (!decision.verdict || decision.verdict->rule == no_id) return false;
   if (decision.event == Event::transition) return decision.from == State::healthy;
@@ -95,6 +102,9 @@ void describe_signal(TextBuffer& out, const Signal& signal, const Vocabulary& na
   }
   if (signal.gpu != no_id) out << " on GPU " << names.words[signal.gpu];
   if (signal.outage && signal.detail != no_id) out << " ('" << names.words[signal.detail] << "')";
+  if (signal.kind == SignalKind::outlier && (signal.detail != no_id || signal.value != 0)) {
+    out << " (" << outlier_evidence(signal, names) << ')';
+  }
 }
 
 void describe_count(TextBuffer& out, std::uint32_t amount, const Count& count) {
@@ -135,6 +145,8 @@ void describe_reason(TextBuffer& out, const Decision& decision, const Setup& set
     describe_guard(out, decision, setup.policy);
   } else if (rests_on_verdict(decision)) {
     describe_verdict(out, *decision.verdict, setup);
+  } else if (decision.event == Event::outlier && decision.outcome == Outcome::set) {
+    out << outlier_evidence(decision.verdict->signal, setup.scenario.names);
   } else if (decision.event == Event::job || decision.event == Event::checkpoint) {
     (out << "step ").number(decision.count);
     (out << ", epoch ").number(decision.limit);

@@ -64,7 +64,8 @@ struct Detection {
   bool absolute = false;  ///< Whether times count from 1970.
   Time start = 0;         ///< The first and last samples compared.
   Time end = 0;
-  std::size_t machines = 0;  ///< How many were compared; 0 if nothing could be.
+  std::size_t machines = 0;        ///< How many were compared; 0 if nothing could be.
+  std::vector<std::string> nodes;  ///< Their nodes, in order of appearance.
   std::size_t metrics = 0;
   std::vector<std::string> notes;  ///< What was assumed, and what was left out and why.
 };
