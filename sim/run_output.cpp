@@ -5,9 +5,11 @@
 #include "fleet/io/detail/files.hpp"
 #include "fleet/io/detail/text.hpp"
 #include "fleet/io/log.hpp"
+#include "fleet/io/report.hpp"
 #include "fleet/io/simulate.hpp"
 #include "fleet/io/summary.hpp"
 #include "load_options.hpp"
+#include "report_option.hpp"
 
 namespace fleetsim {
 namespace {
@@ -28,6 +30,7 @@ Options run_output_options() {
   return {
       {"format", "text|jsonl", "The form of the decision log (default text)"},
       {"summary", "FILE", "Write the run's figures as JSON"},
+      report_option(),
       {"quiet", "", "Leave out the decision log"},
   };
 }
@@ -35,6 +38,7 @@ Options run_output_options() {
 Exit run_and_show(const Arguments& arguments, Loader load) {
   namespace io = fleet::io;
   check_output_option(arguments, "summary");
+  check_report_option(arguments);
   const io::LoadOptions options = load_options_from(arguments);
   const io::Setup setup = load(arguments.operands, options);
   io::ExpectationJudge judge(setup, io::reload_from_file(arguments.operands.front(), options));
@@ -43,6 +47,8 @@ Exit run_and_show(const Arguments& arguments, Loader load) {
   fleet::RunOptions run{{&judge}};
   const auto log = chosen_log(arguments, setup);
   if (log) run.sinks.push_back(log.get());
+  const auto report = arguments.has("report") ? io::run_report(setup) : nullptr;
+  if (report) run.sinks.push_back(report.get());
   const fleet::Result result = io::simulate(setup.scenario, setup.policy, run);
   if (log) log->finish(result);
 
@@ -52,6 +58,7 @@ Exit run_and_show(const Arguments& arguments, Loader load) {
   if (log) note("");
   for (const std::string& line : io::summary_lines(setup, result)) note(line);
   const std::vector<std::string> failures = judge.failures(result);
+  if (report) write_report(arguments, report->page(result, failures));
   for (const std::string& failure : failures) {
     for (const auto line : io::detail::split(io::detail::trim(failure), '\n')) note(line);
   }

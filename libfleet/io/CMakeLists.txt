@@ -12,7 +12,7 @@ find_library(ZSTD_LIBRARY zstd REQUIRED)
 add_library(fleet_io STATIC)
 add_library(fleet::io ALIAS fleet_io)
 fleet_sources(fleet_io src)
-fleet_embed(fleet_io policies/*.yaml tables/* traces/catalog.yaml)
+fleet_embed(fleet_io policies/*.yaml tables/* traces/catalog.yaml web/*.html web/css/* web/js/*)
 target_include_directories(fleet_io PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(
   fleet_io

@@ -6,7 +6,9 @@
 #include "fleet/io/detail/files.hpp"
 #include "fleet/io/detail/scalars.hpp"
 #include "fleet/io/detail/text.hpp"
+#include "fleet/io/report.hpp"
 #include "import_options.hpp"
+#include "report_option.hpp"
 
 namespace fleetsim {
 namespace {
@@ -53,6 +55,7 @@ fleet::io::DetectOptions detect_options_from(const Arguments& arguments) {
 }
 
 Exit run_detect(const Arguments& arguments) {
+  check_report_option(arguments);
   const auto detection = fleet::io::detect_in_files(
       arguments.operands, import_options_from(arguments), detect_options_from(arguments));
   for (const std::string& line : detection.notes) note(line);
@@ -60,6 +63,9 @@ Exit run_detect(const Arguments& arguments) {
   fleet::io::detail::write_standard_output(arguments.text("format") == "jsonl"
                                                ? fleet::io::detection_jsonl(detection)
                                                : fleet::io::detection_text(detection));
+  if (arguments.has("report")) {
+    write_report(arguments, fleet::io::detection_page(detection, operands_title(arguments)));
+  }
   return Exit::done;
 }
 
@@ -84,6 +90,7 @@ Command detect_command() {
       {"threshold", "SCORE", "The score to pass (default 6; 3 for minder)"},
       {"min-effect", "SHARE", "The least difference from the peers that counts (default 18%)"},
       {"format", "text|jsonl", "How to print the outliers"},
+      report_option(),
       {"threads", "N", "How many threads to use (default: one for each core)"},
       {"instructions", "portable|avx2|avx512", "The widest instruction set to use"},
   };

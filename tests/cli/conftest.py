@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from browser import Page, start_chromium
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -62,3 +63,24 @@ def public_data():
         return path.resolve()
 
     return find
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    driver = start_chromium()
+    yield driver
+    driver.quit()
+
+
+@pytest.fixture
+def report(fleetsim, chromium):
+    """Runs a command with --report and opens the page, which must log and fetch nothing."""
+    page = Page(chromium)
+
+    def run_and_open(*arguments, **options):
+        fleetsim(*arguments, "--report", "report.html", **options)
+        return page.open(fleetsim.folder / "report.html")
+
+    yield run_and_open
+    assert page.console() == []
+    assert page.requests() == []

@@ -1,0 +1,132 @@
+import { Clock } from "./clock.js";
+import { differenceTable } from "./differences.js";
+import { byId, fill, html, sentenceList } from "./dom.js";
+import { figureNoun, figureTitle } from "./figures.js";
+import { fileName, report, showAssumptions, showHeading } from "./frame.js";
+import { showIncidents } from "./incidents.js";
+import { counted, spanInWords } from "./numbers.js";
+import { PairedTimelines } from "./paired.js";
+
+/** Shown even when equal. The others are folded away. */
+const MAIN_FIGURES = [
+  "lost_gpu_hours",
+  "goodput",
+  "unavailable_node_hours",
+  "exposed_node_hours",
+  "budget_wait_node_hours",
+  "peak_out_of_service",
+  "repairs",
+  "needless_repairs",
+  "missed_faults",
+  "tickets",
+  "pages",
+];
+
+function verdictHeading({ failures, identical, winner, winner_changes }) {
+  if (failures.length > 0) return ["The candidate does not pass", "bad"];
+  if (identical) return ["The two policies decide alike", "soft"];
+  if (winner_changes) return ["The answer depends on the assumptions", "cordoned"];
+  if (winner === "neither") return ["No clear winner", "soft"];
+  return [`The ${winner} is better`, winner === "candidate" ? "good" : "bad"];
+}
+
+function showVerdict() {
+  const [heading, tone] = verdictHeading(report);
+  const { gates_passed: passed, judged_by } = report;
+  byId("verdict").style.setProperty("--colour", `var(--${tone})`);
+  fill(
+    byId("verdict"),
+    html("h2", {}, heading),
+    html("p", { class: "lede" }, report.verdict.replace(judged_by, figureNoun(judged_by))),
+    passed.length > 0 && html("p", { class: "note" }, `Gates not tripped: ${passed.join("; ")}`),
+  );
+  fill(
+    byId("alerts"),
+    report.failures.map((failure) => html("p", { class: "alert" }, failure)),
+  );
+}
+
+function showDifferences() {
+  const { differences, judged_by, seeds } = report;
+  const main = [...new Set([judged_by, ...MAIN_FIGURES])]
+    .map((name) => differences.find((row) => row.figure === name))
+    .filter((row) => row.change !== null);
+  const rest = differences.filter((row) => !main.includes(row));
+  const name = ({ figure }) =>
+    html(figure === judged_by ? "strong" : "span", {}, figureTitle(figure));
+  const method = differences.some((row) => row.interval)
+    ? `Means of ${seeds} seeds, with paired 95% intervals. Both policies met the same faults.`
+    : `Both policies met the same faults. ${seeds > 1 ? "Every seed agreed" : "One seed was run"}, so there are no intervals.`;
+  fill(
+    byId("differences"),
+    html("h2", {}, "Differences"),
+    html("p", { class: "note" }, method),
+    differenceTable("Figure", main, name),
+    html(
+      "details",
+      {},
+      html("summary", { class: "note" }, "Other figures"),
+      differenceTable("Figure", rest, name),
+    ),
+  );
+}
+
+function showRobustness() {
+  const { outlooks, inputs, judged_by } = report;
+  const name = (row) => [
+    html("div", {}, row.name),
+    row.assumes && html("small", { class: "soft" }, row.assumes),
+  ];
+  const part = (title, items) =>
+    differenceTable(
+      title,
+      items.map((item) => ({ ...item.difference, name: item.name, assumes: item.assumes })),
+      name,
+    );
+  if (outlooks.length === 0 && inputs.length === 1) return;
+  fill(
+    byId("robustness"),
+    html("h2", {}, "Does it hold?"),
+    html("p", { class: "note" }, `${figureTitle(judged_by)}, case by case.`),
+    outlooks.length > 0 && part("Assumptions", outlooks),
+    inputs.length > 1 && part("Input", inputs),
+  );
+}
+
+function showRules() {
+  const use = ({ matched, waived }) =>
+    matched > 0
+      ? `it matched ${counted(matched, "signal")}`
+      : `it was not exercised, so this comparison says nothing of it${waived ? " (waived)" : ""}`;
+  const changes = report.rules.map((rule) => `${rule.name} is ${rule.edit}; ${use(rule)}.`);
+  const sentences = [...changes, ...report.demotions];
+  if (sentences.length === 0) return;
+  fill(byId("rules"), html("h2", {}, "Rules that changed"), sentenceList(sentences));
+}
+
+function showComparison() {
+  const { inputs, differences, groups } = report;
+  const nodes = differences.find((row) => row.figure === "nodes").baseline;
+  showHeading("Comparison", `${fileName(report.candidate)} against ${fileName(report.baseline)}`, [
+    `Baseline ${report.baseline}`,
+    `Candidate ${report.candidate}`,
+    ...(inputs.length > 1
+      ? [counted(inputs.length, "input")]
+      : [fileName(inputs[0].name), counted(nodes, "node"), spanInWords(inputs[0].end)]),
+    counted(report.seeds, "seed"),
+    inputs.some((input) => input.synthetic) && "Synthetic data",
+  ]);
+  showVerdict();
+  showDifferences();
+  showRobustness();
+  const clocks = inputs.map(({ calendar, end }) => new Clock({ ...calendar, end }));
+  const timelines = new PairedTimelines(inputs, clocks);
+  timelines.show(groups[0]?.incidents[0]?.input ?? 0);
+  showIncidents(byId("incidents"), report, clocks, ({ input, node, from, until }) =>
+    timelines.show(input).focusOn(node, from, until ?? inputs[input].end),
+  );
+  showRules();
+  showAssumptions("Assumptions", report.assumptions);
+}
+
+showComparison();
