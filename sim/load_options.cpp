@@ -26,6 +26,12 @@ Options record_options() {
              {"no-infer", "", "Take signals as observations, and infer no faults behind them"},
              {"labels", "FILE",
               "What the labels of outages stand for, ahead of the built-in table"},
+             {"world", "FILE", "The site's own repair times and assumptions"},
+             {"workload", "W",
+              "For records with no jobs: none, a file, or '{fill: 80%, nodes: 64}'"},
+             {"scale-to", "N", "Resample the records to a larger, synthetic fleet"},
+             {"from", "T", "Start at this date, or this long after the start"},
+             {"to", "T", "End at this date, or this long after the start"},
          } +
          import_options();
 }
@@ -41,6 +47,13 @@ fleet::io::LoadOptions load_options_from(const Arguments& arguments) {
   }
   options.labels = arguments.text("labels");
   options.infer = !arguments.has("no-infer");
+  options.world = arguments.text("world");
+  options.workload = arguments.text("workload");
+  if (const auto nodes = arguments.integer("scale-to", 1, fleet::io::detail::most_nodes)) {
+    options.scale_to = static_cast<std::uint32_t>(*nodes);
+  }
+  options.from = arguments.text("from");
+  options.to = arguments.text("to");
   return options;
 }
 
@@ -63,7 +76,9 @@ void check_output_option(const Arguments& arguments, const std::string& option) 
   const std::string output = arguments.text(option);
   fleet::io::detail::check_writable(output);
   std::vector<std::string> inputs = arguments.operands;
-  inputs.push_back(arguments.text("policy"));
+  for (const char* file : {"policy", "baseline", "candidate", "world", "workload"}) {
+    inputs.push_back(arguments.text(file));
+  }
   for (const std::string& input : inputs) {
     std::error_code absent;
     if (std::filesystem::is_regular_file(input, absent) &&

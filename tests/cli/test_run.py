@@ -81,7 +81,7 @@ def test_fractions_of_a_second_are_exact(fleetsim):
 def test_a_log_too_long_to_hold_back_is_whole_in_both_formats(fleetsim):
     rows = "".join(f"{at * 4000},n{at % 50},off_bus\n" for at in range(600))
     fleetsim.write("t.csv", "at,node,kind\n" + rows)
-    options = ("replay", "t.csv", "--policy", "fleethealth", "--no-infer")
+    options = ("replay", "t.csv", "--policy", "fleethealth", "--no-infer", "--workload", "none")
     records = fleetsim.lines(*options, "--format", "jsonl")
     text = fleetsim(*options).stdout.split("\n\nFinal states")[0]
     assert len(text.splitlines()) == len(records) == 600 * 6

@@ -55,6 +55,10 @@ struct Signal {
   }
 };
 
+constexpr bool records_outage(const Signal& signal) {
+  return signal.outage || signal.kind == SignalKind::outage;
+}
+
 /// Whether the signal stands until something clears it, as opposed to marking an instant.
 constexpr bool stands(const Signal& signal) {
   return signal.outage || signal.kind == SignalKind::condition ||

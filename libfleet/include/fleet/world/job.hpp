@@ -45,6 +45,7 @@ struct Job {
   std::optional<Duration> grace;
   std::uint32_t min_available = 0;  ///< Its disruption budget refuses evictions below this.
   bool tolerates_probation = false;
+  bool stand_in = false;  ///< It only puts a cost on trouble, so no signal is charged to it.
   std::optional<StoreKind> store;  ///< Overrides the world's.
   std::optional<Bug> bug;
   Labels labels;

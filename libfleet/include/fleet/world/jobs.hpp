@@ -90,6 +90,12 @@ class Jobs {
     placement.enqueue(id);
   }
 
+  /// The job that a signal from the node is charged to.
+  [[nodiscard]] JobId job_on(NodeId node) const {
+    const Id task = ground_.machines[node].task;
+    return task == no_id || tasks[task].job->stand_in ? no_id : tasks[task].job->id;
+  }
+
   /// When the task can next leave with nothing lost.
   Time safe_point(Id id, bool ask) {
     Task& task = tasks[id];

@@ -21,7 +21,7 @@ class Recordings {
 
   /// The signal as triage should see it, or null. It is valid until the next call.
   const Signal* admit(const Signal& signal) {
-    const bool outage = signal.outage || signal.kind == SignalKind::outage;
+    const bool outage = records_outage(signal);
     if (!inference_.on && !outage && signal.until == never && !signal.clears) return &signal;
     if (signal.clears) return admit_clear(signal) ? &signal : nullptr;
     const Id assumption = inference_.on || outage ? assumption_for(signal) : no_id;

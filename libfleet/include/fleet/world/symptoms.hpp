@@ -110,8 +110,7 @@ class Symptoms {
 
   /// With the job that runs on its node, which the fault may be about to kill.
   [[nodiscard]] Signal charged(Signal signal) const {
-    const Id task = ground_.machines[signal.node].task;
-    if (signal.job == no_id && task != no_id) signal.job = jobs_.tasks[task].job->id;
+    if (signal.job == no_id) signal.job = jobs_.job_on(signal.node);
     return signal;
   }
 

@@ -55,10 +55,7 @@ class World final : public FleetView, public WorldView {
     settle();
   }
 
-  [[nodiscard]] JobId job_on(NodeId node) const override {
-    const Id task = ground.machines[node].task;
-    return task == no_id ? no_id : jobs.tasks[task].job->id;
-  }
+  [[nodiscard]] JobId job_on(NodeId node) const override { return jobs.job_on(node); }
   [[nodiscard]] const Labels* labels_of(JobId job) const override {
     return job < labels_.size() ? labels_[job] : nullptr;
   }

@@ -4,6 +4,7 @@
 
 #include "fleet/io/check.hpp"
 #include "fleet/io/detail/files.hpp"
+#include "fleet/io/detail/scenario_files.hpp"
 #include "fleet/io/detail/text.hpp"
 #include "fleet/io/detail/yaml.hpp"
 
@@ -17,21 +18,6 @@ std::string with_extension(const std::string& path, const char* extension) {
 bool has_yaml_name(const std::string& path) {
   const std::string name = detail::lower(path);
   return name.ends_with(".yaml") || name.ends_with(".yml");
-}
-
-/// In doubt a file is a scenario, so that a broken one is reported and not passed over.
-bool meant_as_scenario(const std::string& path) {
-  if (detail::is_file(golden_path(path))) return true;
-  try {
-    const detail::yaml::Value root = detail::yaml::parse(detail::read_file(path), path);
-    const detail::Words telling{"fleet",  "policy", "duration",      "world",  "events",  "traces",
-                                "faults", "jobs",   "random_faults", "expect", "topology"};
-    return !root.is_map() || std::any_of(telling.begin(), telling.end(), [&](std::string_view key) {
-      return root.find(key) != nullptr;
-    });
-  } catch (const Error&) {
-    return true;
-  }
 }
 
 /// The operand's files, with a golden standing for its scenario where it has one.
@@ -57,6 +43,20 @@ std::string identity_of(const std::string& path) {
 
 }  // namespace
 
+bool detail::meant_as_scenario(const std::string& path) {
+  if (detail::is_file(golden_path(path))) return true;
+  try {
+    const detail::yaml::Value root = detail::yaml::parse(detail::read_file(path), path);
+    const detail::Words telling{"fleet",  "policy", "duration",      "world",  "events",  "traces",
+                                "faults", "jobs",   "random_faults", "expect", "topology"};
+    return !root.is_map() || std::any_of(telling.begin(), telling.end(), [&](std::string_view key) {
+      return root.find(key) != nullptr;
+    });
+  } catch (const Error&) {
+    return true;
+  }
+}
+
 std::string golden_path(const std::string& scenario) { return with_extension(scenario, ".golden"); }
 
 CheckPlan plan_check(const std::vector<std::string>& paths) {
@@ -68,7 +68,7 @@ CheckPlan plan_check(const std::vector<std::string>& paths) {
       if (!seen.insert(identity_of(file)).second) continue;
       if (file.ends_with(".golden")) {
         plan.orphans.push_back(file);
-      } else if (!meant_as_scenario(file)) {
+      } else if (!detail::meant_as_scenario(file)) {
         plan.passed_over.push_back(file);
       } else if (const auto [owner, alone] = owners.emplace(identity_of(golden_path(file)), file);
                  alone) {

@@ -4,11 +4,16 @@
 
 #include "fleet/io/detail/calendar.hpp"
 #include "fleet/io/detail/scalars.hpp"
+#include "memory.hpp"
 #include "scenario.hpp"
 
 namespace fleet::io::detail::load {
 
 std::string time_shape() { return "{type: [string, number], minimum: 0, pattern: '^[0-9.]'}"; }
+
+Records Draft::read(const std::vector<std::string>& paths, const ImportOptions& how) const {
+  return memory != nullptr ? memory->records(paths, how) : read_records(paths, how);
+}
 
 Time Draft::time(const Value& value) const {
   Time at = 0;

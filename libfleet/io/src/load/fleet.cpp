@@ -47,15 +47,8 @@ void fleet_from_traces(Draft& draft) {
   }
   add_group(draft, {}, {});
   draft.scenario.fleet.group_of.resize(nodes.size());
-  const std::vector<Guard>& guards = draft.setup.policy.guards;
-  if (!draft.options.nodes && std::any_of(guards.begin(), guards.end(),
-                                          [](const Guard& each) { return each.limit.share; })) {
-    draft.setup.notes.push_back(
-        fmt::format("warning: the policy's budget is a percentage, but the fleet is only the {} in "
-                    "the records; "
-                    "nodes that never failed are missing, so give the fleet's size with --nodes",
-                    counted(nodes.size(), "node")));
-  }
+  draft.setup.only_recorded_nodes = !draft.options.nodes;
+  warn_of_missing_nodes(draft.setup, draft.setup.policy);
 }
 
 /// Gives each node that the records plug into a switch a group with that link.
@@ -171,3 +164,15 @@ void settle_fleet(Draft& draft, const Value& root) {
 }
 
 }  // namespace fleet::io::detail::load
+
+void fleet::io::warn_of_missing_nodes(Setup& setup, const Policy& policy) {
+  const auto is_share = [](const Guard& guard) { return guard.limit.share; };
+  if (!setup.only_recorded_nodes ||
+      std::none_of(policy.guards.begin(), policy.guards.end(), is_share)) {
+    return;
+  }
+  setup.notes.push_back(fmt::format(
+      "warning: the policy's budget is a percentage, but the fleet is only the {} in the records; "
+      "nodes that never failed are missing, so give the fleet's size with --nodes",
+      detail::counted(setup.scenario.names.nodes.size(), "node")));
+}

@@ -7,6 +7,7 @@
 
 #include "fleet/io/detail/calendar.hpp"
 #include "fleet/io/detail/files.hpp"
+#include "memory.hpp"
 
 namespace fleet::io::detail::load {
 namespace {
@@ -99,7 +100,7 @@ void declare_scenario(Keys& keys, Draft& draft, const std::vector<std::string>& 
   keys.section("telemetry", "Metrics, whose outliers become signals.", with(declare_telemetry));
   keys.then([&] {
     if (!records.empty()) {
-      draft.traces.push_back({read_records(records, draft.options.import), {}, {records[0]}});
+      draft.traces.push_back({draft.read(records, draft.options.import), {}, {records[0]}});
     }
     settle_start(draft, keys.value());
     settle_fleet(draft, keys.value());
@@ -107,6 +108,7 @@ void declare_scenario(Keys& keys, Draft& draft, const std::vector<std::string>& 
   });
   keys.section("world", "How long things take, and how they go wrong.", with(declare_world));
   keys.sequence("jobs", "The work.", with(declare_job));
+  keys.section("workload", "A synthetic load, if there are no jobs.", with(declare_workload));
   keys.dictionary("fault_types", "Faults by name, for type.", with(declare_fault_type));
   keys.sequence("faults", "The truth: these break things.", with(declare_fault));
   keys.sequence("random_faults", "Faults drawn by rate.", with(declare_random_fault));
@@ -119,67 +121,48 @@ void declare_scenario(Keys& keys, Draft& draft, const std::vector<std::string>& 
   keys.sequence("expect", "What must come of the run.", with(declare_expectation));
   if (!keys.done()) return;
 
+  scenario.seed = draft.options.seed.value_or(scenario.seed);
   join_traces(draft);
   sort_by_time(scenario.events);
   sort_by_time(scenario.faults);
   sort_by_time(scenario.orders);
+  cut_period(draft);
   classify_outages(draft);
+  scale_fleet(draft);
   add_usual_assumptions(draft);
   warn_of_unseen_signatures(draft);
+  if (draft.bare) settle_bare_ticket(draft, keys.value());
+  if (draft.outlook != Outlook::usual) {
+    draft.setup.assumptions.push_back(take_outlook(scenario, draft.outlook));
+  }
+  state_repair_times(draft);
   check_run_ends(keys, scenario);
+  add_workload(draft);
   if (draft.hours) scenario.world.people.shifts = shifts_of(*draft.hours, draft.setup);
-}
-
-/// Applies the settings of the scenario, and returns those for the policy once it is resolved.
-std::vector<std::string> apply_scenario_settings(Value& root, const LoadOptions& options) {
-  std::vector<std::string> later;
-  for (const std::string& setting : options.sets) {
-    const bool rebases = setting.starts_with("policy.extends=");
-    if (setting.starts_with("policy.") && (!rebases || !options.policy.empty())) {
-      later.push_back(setting);
-      continue;
-    }
-    const Value* const policy = root.find("policy");
-    if (rebases && policy != nullptr && !policy->is_map()) root.erase("policy");
-    yaml::apply_setting(root, setting);
-  }
-  return later;
-}
-
-/// Has the series that the policy watches read from the records.
-void watch_metrics(const Policy& policy, std::vector<std::string>& globs) {
-  for (const Rule& rule : policy.rules) {
-    for (const Match& match : rule.match) {
-      if (!rule.threshold && !match.kind.contains(SignalKind::metric)) continue;
-      if (match.name.empty() && rule.threshold) globs.emplace_back("*");
-      globs.insert(globs.end(), match.name.begin(), match.name.end());
-    }
-  }
 }
 
 }  // namespace
 
 Setup read_setup(Value root, const std::string& name, const LoadOptions& options,
-                 const std::vector<std::string>& records, PolicyTree* policy) {
+                 const std::vector<std::string>& records, PolicyTree* policy, Memory* memory) {
   if (!root.is_map()) root.expected("a scenario, which is a map with 'version' and 'fleet'");
-  const std::vector<std::string> policy_sets = apply_scenario_settings(root, options);
-  const Value* const written = options.policy.empty() ? root.find("policy") : nullptr;
-  const PolicyTree tree = resolve_policy(
-      written != nullptr ? *written
-                         : yaml::scalar(options.policy.empty() ? "default" : options.policy),
-      policy_sets);
+  Memory own;
+  Memory& files = memory != nullptr ? *memory : own;
+  apply_site(root, options, files);
+  auto [tree, chosen] = choose_policy(root, apply_scenario_settings(root, options), options, files);
 
   Draft draft{options};
+  draft.bare = !records.empty();
+  draft.memory = memory;
   Setup& setup = draft.setup;
   setup.name = name;
-  setup.policy = read_policy(tree);
+  setup.policy = std::move(chosen);
   watch_metrics(setup.policy, draft.options.import.metrics);
   for (const std::string& other : options.other_policies) {
     watch_metrics(load_policy(other), draft.options.import.metrics);
   }
   setup.scenario.names.words.intern(unreachable_alert);
   Keys::read(root, [&](Keys& keys) { declare_scenario(keys, draft, records); });
-  setup.scenario.seed = options.seed.value_or(setup.scenario.seed);
   if (policy != nullptr) {
     *policy = tree;
   } else {
@@ -202,9 +185,7 @@ Setup load_scenario(const std::string& path, const LoadOptions& options) {
 
 Setup load_records(const std::vector<std::string>& paths, const LoadOptions& options) {
   if (paths.empty()) throw Error("no records were named");
-  const std::string usual =
-      fmt::format("{{infer_faults: {}, play_out: 30d, world: {{ticket: 2d}}}}", options.infer);
-  return detail::load::read_setup(detail::yaml::parse(usual, ""), paths[0], options, paths);
+  return detail::load::read_setup(detail::load::bare_root(options), paths[0], options, paths);
 }
 
 bool is_scenario(const std::string& path) {

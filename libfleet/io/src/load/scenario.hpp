@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "fleet/io/load.hpp"
+#include "fleet/io/outlook.hpp"
 #include "policy.hpp"
 
 // The readers of a scenario's parts. Each `declare_` follows the contract of `Keys`.
@@ -54,6 +55,15 @@ struct Hours {
   Duration to = 17 * hour;
 };
 
+struct Workload {
+  double fill = 0.95;
+  std::optional<std::uint32_t> nodes;
+  Job job{.checkpoint = {30 * minute, 2 * minute}, .restart = 10 * minute};
+  bool asked_for = false;
+};
+
+class Memory;
+
 /// A scenario on its way in.
 struct Draft {
   LoadOptions options;
@@ -66,6 +76,12 @@ struct Draft {
   Names type_names;  ///< Of `fault_types:`, whose entries come first in the scenario's.
   std::vector<std::string> synthetic_metrics;
   double expected_signals = 0;
+  std::optional<Workload> workload;
+  Outlook outlook = Outlook::usual;
+  bool bare = false;         ///< Records, with no scenario file.
+  Memory* memory = nullptr;  ///< Null for an input that is loaded only once.
+
+  [[nodiscard]] Records read(const std::vector<std::string>& paths, const ImportOptions& how) const;
 
   /// A duration or a number of seconds from the start, or a date and time.
   [[nodiscard]] Time time(const Value& value) const;
@@ -92,6 +108,7 @@ void declare_hours(Keys& keys, Hours& hours);
 void declare_job(Keys& keys, Draft& draft);
 /// The keys of a job that do not say which, when or how large.
 void declare_job_habits(Keys& keys, Job& job);
+void declare_workload(Keys& keys, Draft& draft);
 void declare_fault_type(Keys& keys, Draft& draft);
 void declare_fault(Keys& keys, Draft& draft);
 void declare_random_fault(Keys& keys, Draft& draft);
@@ -124,9 +141,34 @@ void add_usual_assumptions(Draft& draft);
 void warn_of_unseen_signatures(Draft& draft);
 std::vector<Period> shifts_of(const Hours& hours, const Setup& setup);
 
+/// Gives each standing signal the time of its clearing one, which is dropped.
+void fold_clears(std::vector<Signal>& events);
+Time last_recorded(const std::vector<Signal>& events);
+void cut_period(Draft& draft);
+void scale_fleet(Draft& draft);
+void add_workload(Draft& draft);
+/// For bare records, a `ticket` that the user gives takes the place of the recorded durations.
+void settle_bare_ticket(Draft& draft, const Value& root);
+void state_repair_times(Draft& draft);
+
+/// The scenario that bare records stand in.
+Value bare_root(const LoadOptions& options);
+void apply_site(Value& root, const LoadOptions& options, Memory& memory);
+/// Applies the settings of the scenario, and returns those for the policy once it is resolved.
+std::vector<std::string> apply_scenario_settings(Value& root, const LoadOptions& options);
+
+struct ChosenPolicy {
+  PolicyTree tree;
+  Policy policy;
+};
+
+ChosenPolicy choose_policy(const Value& root, const std::vector<std::string>& sets,
+                           const LoadOptions& options, Memory& memory);
+
 /// The scenario in `root`, with `records` as one more trace. A caller that asks for the
 /// `policy`'s tree checks for itself whether that fits the world.
 Setup read_setup(Value root, const std::string& name, const LoadOptions& options,
-                 const std::vector<std::string>& records = {}, PolicyTree* policy = nullptr);
+                 const std::vector<std::string>& records = {}, PolicyTree* policy = nullptr,
+                 Memory* memory = nullptr);
 
 }  // namespace fleet::io::detail::load

@@ -149,7 +149,7 @@ void declare_trace(Keys& keys, Draft& draft) {
   });
   if (!keys.done()) return;
   trace.where = keys.value().where();
-  trace.records = read_records(record_paths(*given), options);
+  trace.records = draft.read(record_paths(*given), options);
   draft.traces.push_back(std::move(trace));
 }
 

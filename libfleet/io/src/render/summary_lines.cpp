@@ -85,7 +85,7 @@ class SummaryTopics {
     if (!result_.summary[Figure::faults]) return "";
     std::string text = count(Figure::faults, "fault");
     if (value(Figure::planned_outages) > 0) {
-      text += " and " + count(Figure::planned_outages, "planned outage");
+      text += fmt::format(" ({} planned)", detail::grouped(value(Figure::planned_outages)));
     }
     if (result_.summary[Figure::missed_faults]) {
       text += fmt::format(", {} missed", detail::grouped(value(Figure::missed_faults)));

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "fleet/io/expectation.hpp"
@@ -23,6 +24,13 @@ struct LoadOptions {
   std::optional<std::uint32_t> nodes;  ///< Pads the fleet of bare records.
   bool infer = true;                   ///< For bare records.
   std::string labels;                  ///< A label table, tried before any other.
+  std::string world;                   ///< A file with a site's `world:` and `inference:`.
+  /// "none", "training", a map of `workload:` keys, or a file with those or with jobs.
+  std::string workload;
+  std::optional<std::uint32_t> scale_to;  ///< Resamples the records to this many nodes.
+  std::string from;                       ///< A date, or a time from the start: "180d".
+  std::string to;                         ///< Likewise; what begins then is left out.
+  std::optional<Policy> given_policy;     ///< In place of `policy` and the scenario's.
 };
 
 /// A scenario and its policy, checked against each other and ready to run.
@@ -36,6 +44,7 @@ struct Setup {
   std::string timezone = "UTC";
   bool pins_summary = false;               ///< `golden: summary`, in place of the whole log.
   bool synthetic = false;                  ///< The input says that it is.
+  bool only_recorded_nodes = false;        ///< Its fleet lacks the nodes that never failed.
   std::optional<double> classified_share;  ///< Of recorded outages, by the label table.
   std::vector<std::string> assumptions;    ///< What the result rests on, in sentences.
   std::vector<std::string> notes;          ///< For standard error: what was read, and warnings.
@@ -51,6 +60,13 @@ std::string policy_text(const Policy& policy);
 /// Throws if the policy names an action or a test that the scenario's world lacks. The loaders
 /// call it; so must whoever puts another policy on a loaded scenario.
 void check_fit(const Scenario& scenario, const Policy& policy);
+
+/// Adds a note if the policy has a percentage budget and the fleet may be incomplete.
+void warn_of_missing_nodes(Setup& setup, const Policy& policy);
+/// Whether "KEY=VALUE" changes the policy and nothing else.
+bool sets_policy(std::string_view setting);
+/// Adds the series that the policy watches to `ImportOptions::metrics`.
+void watch_metrics(const Policy& policy, std::vector<std::string>& globs);
 
 struct Preset {
   std::string name;

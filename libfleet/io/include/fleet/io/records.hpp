@@ -28,6 +28,8 @@ struct ImportOptions {
   DateOrder date_order = DateOrder::unknown;
   bool short_hosts = false;      ///< Drops the domain from host names.
   Duration outage_length = day;  ///< Of incidents in a table that records no ends.
+
+  bool operator==(const ImportOptions&) const = default;
 };
 
 /// A job from a scheduler's accounting or a job trace.

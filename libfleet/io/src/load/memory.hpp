@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fleet/io/records.hpp"
+#include "policy.hpp"
+
+namespace fleet::io::detail::load {
+
+/// Keeps what one input's loads have read, so that nothing is read twice. Threads may share it.
+class Memory {
+ public:
+  Records records(const std::vector<std::string>& paths, ImportOptions options);
+  Value file(const std::string& path, const Location& named_at);
+  PolicyTree policy(const Value& source);
+
+  std::optional<Records> given;  ///< Stands for any records that are asked for.
+
+ private:
+  struct Reading {
+    std::vector<std::string> paths;
+    ImportOptions options;
+    Records records;
+  };
+
+  std::mutex mutex_;
+  std::vector<Reading> readings_;
+  std::map<std::string, Value> files_;
+  std::map<std::string, PolicyTree> policies_;
+};
+
+}  // namespace fleet::io::detail::load

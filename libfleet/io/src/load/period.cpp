@@ -1,0 +1,133 @@
+// `--from` and `--to`.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "fleet/io/detail/calendar.hpp"
+#include "scenario.hpp"
+
+namespace fleet::io::detail::load {
+namespace {
+
+Time period_bound(const Draft& draft, const std::string& text, const std::string& option) {
+  Value value = yaml::scalar(text);
+  value.file = std::make_shared<const std::string>(option);
+  const auto instant = parse_instant(text, draft.setup.timezone);
+  if (!instant) return draft.time(value);
+  if (!draft.setup.dated) {
+    value.refuse("the input has no dates; give a time from its start, such as 180d");
+  }
+  return *instant - draft.setup.start;
+}
+
+struct Cut {
+  Time from = 0;
+  Time to = never;
+
+  [[nodiscard]] Time moved(Time at) const {
+    return at == never ? never : std::max<Time>(at - from, 0);
+  }
+
+  /// Keeps what begins in the period, and what `lasts_into` it.
+  template <class Timed>
+  void apply(std::vector<Timed>& all, const auto& lasts_into) const {
+    std::size_t kept = 0;
+    for (Timed& each : all) {
+      if (each.at >= to || (each.at < from && !lasts_into(each))) continue;
+      each.at = moved(each.at);
+      std::swap(all[kept++], each);
+    }
+    all.resize(kept);
+  }
+};
+
+Time last_scripted(const Scenario& scenario) {
+  Time last = last_recorded(scenario.events);
+  for (const Fault& fault : scenario.faults) last = std::max(last, fault.at);
+  for (const Job& job : scenario.jobs) last = std::max(last, job.at);
+  return last;
+}
+
+void apply_cut(const Cut& cut, Scenario& scenario) {
+  fold_clears(scenario.events);
+  cut.apply(scenario.events,
+            [&](const Signal& signal) { return signal.until != never && signal.until > cut.from; });
+  for (Signal& signal : scenario.events) signal.until = cut.moved(signal.until);
+  cut.apply(scenario.faults, [](const Fault&) { return false; });
+  cut.apply(scenario.orders, [](const ScriptedOrder&) { return false; });
+  cut.apply(scenario.jobs, [&](Job& job) {
+    if (job.work != never) job.work -= cut.from - job.at;
+    return job.work > 0;
+  });
+  for (RandomFault& fault : scenario.random_faults) {
+    fault.from = cut.moved(fault.from);
+    fault.until = cut.moved(fault.until);
+  }
+  if (cut.from != 0) scenario.initial = {};
+  if (cut.to != never) scenario.duration = cut.to - cut.from;
+}
+
+}  // namespace
+
+Time last_recorded(const std::vector<Signal>& events) {
+  Time last = 0;
+  for (const Signal& signal : events) {
+    last = std::max(last, signal.until == never ? signal.at : signal.until);
+  }
+  return last;
+}
+
+void fold_clears(std::vector<Signal>& events) {
+  if (std::none_of(events.begin(), events.end(), [](const Signal& each) { return each.clears; })) {
+    return;
+  }
+  using Alert = std::tuple<NodeId, NameId, SignalKind, std::uint32_t, NameId>;
+  std::map<Alert, std::vector<Signal*>> open;
+  for (Signal& signal : events) {
+    if (!signal.clears && (signal.until != never || !stands(signal))) continue;
+    auto& raised = open[{signal.node, signal.gpu, signal.kind, signal.code, signal.name}];
+    if (!signal.clears) {
+      raised.push_back(&signal);
+    } else if (!raised.empty()) {
+      for (Signal* each : std::exchange(raised, {})) each->until = signal.at;
+      signal.node = no_id;
+    }
+  }
+  std::erase_if(events, [](const Signal& signal) { return signal.node == no_id; });
+}
+
+void cut_period(Draft& draft) {
+  const LoadOptions& options = draft.options;
+  if (options.from.empty() && options.to.empty()) return;
+  Setup& setup = draft.setup;
+  Scenario& scenario = draft.scenario;
+  const auto words = [&](Time at) {
+    return setup.dated ? instant_text(setup.start + at) : duration_text(at);
+  };
+  Cut cut{0, scenario.duration.value_or(never)};
+  const Time end = scenario.duration ? *scenario.duration : last_scripted(scenario);
+  if (!options.from.empty()) cut.from = period_bound(draft, options.from, "--from");
+  if (!options.to.empty()) cut.to = std::min(cut.to, period_bound(draft, options.to, "--to"));
+  if (cut.from > end) throw Error({"--from"}, fmt::format("{} ends at {}", setup.name, words(end)));
+  if (cut.to <= std::max<Time>(cut.from, 0)) {
+    throw Error({"--to"}, "the period must end after " + words(std::max<Time>(cut.from, 0)));
+  }
+  if (cut.from < -day || (cut.to != never && cut.to > end + day)) {
+    setup.notes.push_back(
+        fmt::format("warning: {} runs from {} to {}; the rest of the period counts as quiet",
+                    setup.name, words(0), words(end)));
+  }
+  setup.assumptions.push_back(fmt::format(
+      "Only the period from {} to {} is played.{}", words(cut.from),
+      cut.to == never ? "the end" : words(cut.to),
+      cut.from > 0 ? " Alerts and outages that are open at its start begin then, and the policy "
+                     "starts with no history."
+                   : ""));
+  apply_cut(cut, scenario);
+  setup.start += cut.from;
+  setup.expectations.clear();
+}
+
+}  // namespace fleet::io::detail::load
