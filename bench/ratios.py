@@ -22,6 +22,10 @@ class Row:
     target: float | None = None  # The least speed, as a multiple of theirs.
 
 
+def sweep(threads: int) -> Measure:
+    return benchmark(f"sweep_year/{threads}/real_time", "real_time")
+
+
 BARE_LOOP = "a bare loop", benchmark("triage_bare")
 TICK_MODEL = "the tick model", benchmark("day_tick_model")
 
@@ -32,6 +36,7 @@ ROWS = [
     Row("Busy day", benchmark("day_engine"), *TICK_MODEL),
     Row("Busy day, text log written", benchmark("day_logged/text"), *TICK_MODEL),
     Row("Busy day, JSON log written", benchmark("day_logged/jsonl"), *TICK_MODEL),
+    Row("Sweep of 1,000 years, two cores", sweep(2), "one core", sweep(1), 1.8),
 ]
 
 

@@ -4,6 +4,7 @@ namespace fleetsim {
 
 // Each is defined in the file of its name under commands/.
 Command check_command();
+Command compare_command();
 Command completion_command();
 Command detect_command();
 Command explain_command();
@@ -15,12 +16,15 @@ Command lint_command();
 Command policy_command();
 Command replay_command();
 Command run_command();
+Command sweep_command();
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> all{
       // clang-format off
       run_command(),
       replay_command(),
+      compare_command(),
+      sweep_command(),
       check_command(),
       explore_command(),
       explain_command(),

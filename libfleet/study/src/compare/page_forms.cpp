@@ -1,0 +1,113 @@
+// A comparison as text and as Markdown.
+#include <fmt/core.h>
+
+#include <cctype>
+
+#include "fleet/io/detail/text.hpp"
+#include "page.hpp"
+
+namespace fleet::study {
+namespace {
+
+using detail::Section;
+
+/// Breaks between words, and indents what is carried over.
+std::string wrapped(std::string_view words, std::size_t indent, std::size_t hang) {
+  constexpr std::size_t width = 100;
+  const std::string safe = io::detail::printable(words);
+  std::string_view rest = safe;
+  std::string text;
+  for (std::size_t margin = indent;; margin = indent + hang) {
+    const std::size_t cut =
+        margin + rest.size() <= width ? rest.size() : rest.rfind(' ', width - margin);
+    text.append(margin, ' ').append(rest.substr(0, cut)) += '\n';
+    if (cut >= rest.size()) return text;
+    rest.remove_prefix(cut + 1);
+  }
+}
+
+void append_text_items(std::string& text, const std::vector<Section::Item>& items,
+                       std::size_t depth) {
+  for (const Section::Item& item : items) {
+    text += wrapped(item.text, 2 * depth, 4);
+    append_text_items(text, item.items, depth + 1);
+  }
+}
+
+/// Text that can start no markup, mention or link.
+std::string markdown_text(std::string_view words) {
+  const std::string safe = io::detail::printable(words);
+  const auto in_word = [&](std::size_t at) {
+    return at < safe.size() && std::isalnum(static_cast<unsigned char>(safe[at])) != 0;
+  };
+  std::string text;
+  for (std::size_t at = 0; at < safe.size(); ++at) {
+    const char letter = safe[at];
+    if (letter == '<' || letter == '&') {
+      text += letter == '<' ? "&lt;" : "&amp;";
+      continue;
+    }
+    const bool marks = std::string_view("\\`*[]|~#$").find(letter) != std::string_view::npos ||
+                       (letter == '_' && !(in_word(at - 1) && in_word(at + 1))) ||
+                       (letter == '>' && at == 0);
+    if (marks) text += '\\';
+    text += letter;
+    if (letter == '@' || safe.compare(at, 3, "://") == 0) text += "&#8203;";
+  }
+  return text;
+}
+
+void append_markdown_items(std::string& text, const std::vector<Section::Item>& items,
+                           std::size_t depth) {
+  for (const Section::Item& item : items) {
+    text.append(2 * depth, ' ') += "- " + markdown_text(item.text) + '\n';
+    append_markdown_items(text, item.items, depth + 1);
+  }
+}
+
+std::string markdown_table(const std::vector<detail::Cells>& rows) {
+  std::string text;
+  for (const detail::Cells& row : rows) {
+    for (const std::string& cell : row) text += "| " + markdown_text(cell) + ' ';
+    text += "|\n";
+    if (&row != rows.data()) continue;
+    text += "| --- ";
+    for (std::size_t column = 1; column < row.size(); ++column) text += "| ---: ";
+    text += "|\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string comparison_text(const Comparison& comparison) {
+  const detail::Page page = detail::page_of(comparison);
+  std::string text =
+      wrapped(page.title, 0, 2) + wrapped(page.scope, 0, 2) + '\n' + wrapped(page.verdict, 0, 0);
+  for (const Section& section : page.sections) {
+    text += '\n' + section.title + '\n' + detail::aligned(section.table, 1);
+    append_text_items(text, section.items, 1);
+  }
+  return text;
+}
+
+std::string comparison_markdown(const Comparison& comparison) {
+  // GitHub refuses a comment of more than 65,536 characters.
+  constexpr std::size_t most_characters = 60'000;
+  const detail::Page page = detail::page_of(comparison);
+  std::string text = fmt::format("## {}\n\n**{}**\n\nInput: {}\n", markdown_text(page.title),
+                                 markdown_text(page.verdict), markdown_text(page.scope));
+  for (const Section& section : page.sections) {
+    std::string body = markdown_table(section.table);
+    if (!section.table.empty() && !section.items.empty()) body += '\n';
+    append_markdown_items(body, section.items, 0);
+    if (text.size() + body.size() > most_characters)
+      body = "Too long to show; see `--format json`.\n";
+    text += section.folded ? fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n",
+                                         section.title, body)
+                           : fmt::format("\n### {}\n\n{}", section.title, body);
+  }
+  return text;
+}
+
+}  // namespace fleet::study

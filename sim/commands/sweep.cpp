@@ -1,0 +1,163 @@
+#include "fleet/study/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <utility>
+
+#include "fleet/io/detail/files.hpp"
+#include "fleet/io/detail/scalars.hpp"
+#include "fleet/io/detail/text.hpp"
+#include "fleet/study/detail/row_file.hpp"
+#include "load_options.hpp"
+#include "work_options.hpp"
+
+namespace fleetsim {
+namespace {
+
+using fleet::study::Goal;
+using fleet::study::Row;
+using fleet::study::Sweep;
+using fleet::study::detail::RowFile;
+
+Sweep sweep_from(const Arguments& arguments) {
+  fleet::study::SweepOptions options{load_options_from(arguments)};
+  for (const std::string& axis : std::exchange(options.load.sets, {})) {
+    options.axes.push_back(fleet::study::parse_axis(axis));
+  }
+  options.seeds = static_cast<std::uint32_t>(arguments.integer("seeds", 1, 1'000'000).value_or(1));
+  options.sample = arguments.integer("sample", 1, 1'000'000);
+  return {fleet::io::inputs_at(arguments.operands), std::move(options)};
+}
+
+std::vector<std::size_t> shard_from(const Arguments& arguments, const Sweep& sweep) {
+  namespace text = fleet::io::detail;
+  const std::string shard = arguments.text("shard", "0/1");
+  const text::Words parts = text::split(shard, '/');
+  const std::int64_t index = text::parse_integer(parts.front()).value_or(-1);
+  const std::int64_t count = text::parse_integer(parts.back()).value_or(0);
+  return sweep.shard(index, parts.size() == 2 && count > 0 ? count : 0);
+}
+
+void take_earlier_rows(const Arguments& arguments, RowFile& file) {
+  for (const std::string& path : arguments.all("merge")) file.adopt(path);
+  const std::string out = arguments.text("out");
+  if (arguments.has("restart") || !std::filesystem::is_regular_file(out)) return;
+  try {
+    note(fmt::format("resuming: {} has {}", out,
+                     fleet::io::detail::counted(file.adopt(out), "row")));
+  } catch (const fleet::io::Error& error) {
+    throw fleet::io::Error(error.where(), error.cause() + "; --restart overwrites the file");
+  }
+}
+
+void note_caveats(const Sweep& sweep, const std::vector<Row>& rows) {
+  for (const std::string& line : sweep.assumptions()) note("assumed at the first point: " + line);
+  const auto length = [](const Row& row) {
+    return row.summary[fleet::Figure::duration_s].value_or(0);
+  };
+  const auto uneven = [&](const Row& row) {
+    return &sweep.input(row.run) == &sweep.input(rows[0].run) &&
+           std::abs(length(row) - length(rows[0])) > 0.01 * length(rows[0]);
+  };
+  const auto open_ended = [](const auto& setup) { return !setup->scenario.duration; };
+  if (std::all_of(sweep.setups().begin(), sweep.setups().end(), open_ended) &&
+      std::any_of(rows.begin(), rows.end(), uneven)) {
+    note("warning: the runs ended at different times; give --to for a common end");
+  }
+}
+
+void show_front(const Arguments& arguments, const Sweep& sweep, const std::vector<Row>& rows,
+                const std::vector<Goal>& goals) {
+  namespace io = fleet::io::detail;
+  if (rows.size() < sweep.size()) {
+    note("the front needs every shard: run the sweep again with --merge FILE for each");
+    return;
+  }
+  const std::vector<fleet::study::Point> points = sweep.points(rows);
+  if (arguments.has("front"))
+    io::write_file(arguments.text("front"), front_csv(sweep, points, goals));
+  const std::string table = front_text(sweep, points, goals);
+  if (arguments.has("out")) return io::write_standard_output(table);
+  for (const auto line : io::split(io::trim(table), '\n')) note(line);
+}
+
+void check_sweep_outputs(const Arguments& arguments) {
+  if (arguments.has("front") && !arguments.has("pareto")) {
+    throw fleet::io::Error({"--front"}, "name its figures with --pareto");
+  }
+  check_output_option(arguments, "out");
+  check_output_option(arguments, "front");
+  if (arguments.has("front") && arguments.has("out") &&
+      std::filesystem::absolute(arguments.text("front")).lexically_normal() ==
+          std::filesystem::absolute(arguments.text("out")).lexically_normal()) {
+    throw fleet::io::Error({"--front"}, "it would overwrite the rows of --out");
+  }
+}
+
+Exit run_sweep(const Arguments& arguments) {
+  check_sweep_outputs(arguments);
+  std::vector<Goal> goals;
+  if (arguments.has("pareto")) goals = fleet::study::parse_goals(arguments.text("pareto"));
+  const Sweep sweep = sweep_from(arguments);
+  const std::vector<std::size_t> wanted = shard_from(arguments, sweep);
+  for (const auto& setup : sweep.setups()) show_notes(*setup);
+  RowFile file(sweep, arguments.text("out"));
+  take_earlier_rows(arguments, file);
+
+  ProgressLine progress;
+  const fleet::study::Work work = progress.work(arguments);
+  catch_interrupts();
+  try {
+    sweep.run(file.begin(wanted), work, [&](std::span<const Row> rows) {
+      progress.wipe();
+      file.add(rows);
+    });
+  } catch (const fleet::study::Cancelled&) {
+    progress.wipe();
+    note(fmt::format("interrupted with {} kept; {} resumes",
+                     fleet::io::detail::counted(file.finish().size(), "row"),
+                     arguments.has("out") ? "the same command" : "--merge FILE"));
+    pass_on_interrupt();
+    throw;
+  }
+  const std::vector<Row> rows = file.finish();
+  note_caveats(sweep, rows);
+  if (!goals.empty()) show_front(arguments, sweep, rows, goals);
+  const auto broken =
+      std::find_if(rows.begin(), rows.end(), [](const Row& row) { return row.violations > 0; });
+  if (broken == rows.end()) return Exit::done;
+  note(fmt::format("an invariant was broken in run {} (a bug in fleetsim)", broken->run));
+  return Exit::failed;
+}
+
+}  // namespace
+
+Command sweep_command() {
+  return {
+      "sweep",
+      "INPUT...",
+      "Run a grid of settings on all cores, and find the best trade-offs",
+      {"fleetsim sweep fault_trace.json --nodes 400 --policy probation --seeds 20 --set "
+       "policy.budget.max_unavailable=1%..10% --out rows.csv --pareto "
+       "lost_gpu_hours,peak_out_of_service"},
+      policy_option() +
+          Options{
+              {"set", "KEY=A,B,C", "Values to try, or a range such as 1%..10% or 2h..48h:2h", true},
+              {"seeds", "N", "How many seeds at each point (default 1)"},
+              {"seed", "N", "The first seed, and that of --sample"},
+              {"sample", "N", "Try this many points of the grid, drawn at random"},
+              {"out", "FILE", "Write the CSV here, and resume if the file has rows"},
+              {"restart", "", "Discard the rows that --out already has"},
+              {"shard", "I/N", "Run one of N parts; I counts from 0 or from 1"},
+              {"merge", "FILE", "Take the rows of a shard or an earlier run as done", true},
+              {"pareto", "A,B", "Show the Pareto front of these figures"},
+              {"front", "FILE", "Write the front as CSV too"},
+          } +
+          work_options() + record_options(),
+      run_sweep};
+}
+
+}  // namespace fleetsim
