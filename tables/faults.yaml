@@ -21,22 +21,23 @@ assumptions:
   - {name: failed memory, match: [{xid: 64}, {name: gpu_row_remap_failure}], plugin_knows: true}
   - {name: silent corruption, match: {name: silent_data_corruption}, effect: corrupts}
   - name: overheating GPU
-    match: {name: gpu_hw_thermal_slowdown_active}
+    match: {kind: outage, name: gpu_hw_thermal_slowdown_active}
     effect: slows
     speed: 0.8
+  - {name: overheating GPU, match: {name: gpu_hw_thermal_slowdown_active}, longer_than: 2h, effect: slows, speed: 0.8}
   - {name: wearing memory, match: {xid: 92}, effect: none}
 
   # A node that stayed away for days needed more than its operators' reboot
   - name: failed GPU
     match: &gpu_faults
       - {kind: [memory_ecc, off_bus]}
-      - {xid: [48, 62, 74, 79, 95, 109, 110, 119, 120, 136, 140, 143, 144, 145, 146, 147, 148, 149, 150]}
+      - {xid: [48, 61, 62, 74, 79, 81, 95, 109, 110, 119, 120, 123, 136, 140, 143, 144, 145, 146, 147, 148, 149, 150]}
       - {name: [gpu_error, gpu_unresponsive]}
     longer_than: 2d
     plugin_knows: true
   - name: slow link that needs reseating
-    match: &slow_links
-      {name: [pcie_link_degraded, gpu_bandwidth_low, infiniband_degraded, gpu_nvlink_crc_flit_rate_high]}
+    match:
+      {name: &slow_links [pcie_link_degraded, gpu_bandwidth_low, infiniband_degraded, gpu_nvlink_crc_flit_rate_high]}
     longer_than: 2d
     effect: slows
     speed: 0.7
@@ -45,11 +46,19 @@ assumptions:
   - {name: damaged system, match: {name: [read_only_filesystem, filesystem_error, xfs_shutdown, firmware_mismatch]}, cured_by: reimage}
   - {name: GPU off the bus, match: [{kind: off_bus}, {xid: 79}], cured_by: reboot, survives: 0.2, plugin_knows: true}
   - {name: GPU fault, match: *gpu_faults, cured_by: reset, survives: 0.2, plugin_knows: true}
-  - {name: slow link, match: *slow_links, effect: slows, speed: 0.7, cured_by: reboot, survives: 0.2}
+  - {name: slow link, match: {kind: outage, name: *slow_links}, effect: slows, speed: 0.7, cured_by: reboot, survives: 0.2}
+  - {name: slow link, match: {name: *slow_links}, longer_than: 2h, effect: slows, speed: 0.7, cured_by: reboot, survives: 0.2}
   - {name: pending row remap, match: {name: gpu_row_remap_pending}, effect: none, cured_by: reset}
   - name: hung host
     match: {name: [kernel_panic, kernel_deadlock, kubelet_down, nic_misconfigured, fatal_platform_error]}
     cured_by: reboot
     survives: 0.1
+
+  # An alert that cleared within hours, with the node still in service, was not repaired by anyone
+  - name: passing slowdown
+    match: [{name: gpu_hw_thermal_slowdown_active}, {name: *slow_links}]
+    effect: slows
+    speed: 0.8
+    cured_by: time
 
   - {name: unexplained outage, match: {kind: outage}}

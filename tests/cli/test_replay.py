@@ -41,6 +41,13 @@ def test_an_ignored_fault_outlives_its_recorded_repair(fleetsim):
     assert (summary["missed_faults"], summary["planned_outages"]) == (1, 1)
 
 
+@pytest.mark.parametrize(("lasts", "tickets"), [(600, 0), (5 * HOUR, 1)])
+def test_an_alert_that_passed_quickly_is_no_broken_part(fleetsim, lasts, tickets):
+    name = "gpu_hw_thermal_slowdown_active"
+    trace(fleetsim, {"at": 0, "until": lasts, "node": "a", "kind": "condition", "name": name})
+    assert fleetsim.summary("replay", "t.jsonl", "--policy", "probation")["tickets"] == tickets
+
+
 def test_the_synthetic_load_is_stated_and_can_be_changed(fleetsim):
     trace(fleetsim, {**outage("a", 0, 1), "at": 20 * 60})
     told = fleetsim("replay", "t.jsonl", "--nodes", 400, "--quiet").stderr

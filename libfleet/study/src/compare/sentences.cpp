@@ -16,9 +16,9 @@ void add_new(std::vector<std::string>& sentences, const std::vector<std::string>
 }
 
 std::string unknown_figure(Figure figure, const std::string& input) {
-  return fmt::format(
-      "{} is unknown for {}, which has no {}", name_of(figure), input,
-      figure >= Figure::job_interruptions ? "jobs that ran" : "faults, declared or inferred");
+  return fmt::format("{} is unknown for {}, which has no {}", name_of(figure), input,
+                     figure >= Figure::job_interruptions ? "jobs that ran; --workload gives a load"
+                                                         : "faults, declared or inferred");
 }
 
 std::string aligned(const std::vector<Cells>& rows, std::size_t left) {
