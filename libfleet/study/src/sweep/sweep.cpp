@@ -94,7 +94,7 @@ class Sweep::Plan {
   /// The records are read once, so with the series that any of the policies watches.
   void try_policies(const io::Input& input) {
     const auto try_one = [&](const Values& values) {
-      const Policy policy = input.policy(options_for(values));
+      Policy policy = input.policy(options_for(values));
       std::vector<std::string> watched;
       io::watch_metrics(policy, watched);
       detail::add_new(load_.import.metrics, watched);

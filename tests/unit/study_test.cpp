@@ -1,0 +1,67 @@
+#include <doctest/doctest.h>
+
+#include <vector>
+
+#include "fleet/study/compare.hpp"
+#include "fleet/study/sweep.hpp"
+
+namespace fleet::study {
+namespace {
+
+io::Input fleet_in_memory() {
+  return io::Input::scenario_text(
+      "{duration: 90d, fleet: ['n[1-50]'], world: {ticket: 2d},"
+      " random_faults: [{kind: off_bus, per_1000_node_days: 20}]}",
+      "memory.yaml");
+}
+
+Sweep budget_sweep(std::uint32_t seeds) {
+  return {{fleet_in_memory()},
+          {{.given_policy = io::load_policy("probation")},
+           {parse_axis("policy.budget.max_unavailable=1,4")},
+           seeds}};
+}
+
+TEST_CASE("a sweep that is planned again gives the same row by its number") {
+  const Sweep here = budget_sweep(2);
+  const Sweep there = budget_sweep(2);
+  const std::vector<Row> all = here.run(here.shard(), {});
+  const std::vector<std::size_t> one{3};
+  CHECK(here.fingerprint() == there.fingerprint());
+  CHECK(there.run(one, {}).at(0).summary == all.at(3).summary);
+  CHECK(all.at(1).summary[Figure::peak_out_of_service] == 1);
+  CHECK(all.at(3).summary[Figure::peak_out_of_service] == 4);
+}
+
+TEST_CASE("a callback cancels a sweep, which hands over what it has finished") {
+  const Sweep sweep = budget_sweep(400'000);
+  std::size_t counted = 0;
+  std::size_t taken = 0;
+  const Work work{1, [&](std::size_t done, std::size_t) { return (counted = done) == 0; }};
+  CHECK_THROWS_AS(
+      sweep.run(sweep.shard(), work, [&](std::span<const Row> rows) { taken += rows.size(); }),
+      Cancelled);
+  CHECK(taken >= counted);
+  CHECK(taken < sweep.size());
+}
+
+TEST_CASE("records in memory can be compared, and the comparison cancelled") {
+  const io::Input records = io::Input::records(
+      "frame", io::parse_records("frame.csv", "at,node,kind\n5,a,off_bus\n9,b,off_bus\n"));
+  CompareOptions options{io::load_policy("none"), io::load_policy("fleethealth")};
+  CHECK(compare({records}, options).scores[Figure::repairs].change == 2);
+  options.work.progress = [](std::size_t, std::size_t) { return false; };
+  CHECK_THROWS_AS(compare({records}, options), Cancelled);
+}
+
+TEST_CASE("intervals agree with tables of Student's t beyond the built-in ones") {
+  for (const auto& [count, t] : {std::pair{11, 2.2281}, {21, 2.0860}, {101, 1.9840}}) {
+    std::vector<double> samples(count);
+    samples[0] = count;  // The mean and its standard error are both 1.
+    CHECK(interval_of_mean(samples).value_or(Interval{}).high ==
+          doctest::Approx(1 + t).epsilon(1e-4));
+  }
+}
+
+}  // namespace
+}  // namespace fleet::study
