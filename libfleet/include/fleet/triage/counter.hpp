@@ -33,9 +33,7 @@ class Counter {
     if (distinct_ == Distinct::job && signal.job == no_id) return false;
     // A signal that had to wait can arrive behind a later one.
     latest_ = std::max(latest_, signal.at);
-    if (++adds_ == sweep_at_) [[unlikely]] {
-      sweep();
-    }
+    ++adds_;
     if (!is_short_) return add_long(bucket, signal);
     const std::span<Sighting> window = short_[bucket];
     ShortWindows::push(window, seen(signal), value_of(signal));
@@ -87,6 +85,7 @@ class Counter {
   }
 
   [[gnu::noinline]] bool add_long(Id bucket, const Signal& signal) {
+    if (adds_ >= sweep_at_) sweep();
     Sighting* newest = long_.newest(bucket);
     if (burst_ > 0 && newest != nullptr && latest_ - newest->seen.at <= burst_) {
       newest->seen = seen(signal);
@@ -98,9 +97,8 @@ class Counter {
   }
 
   [[gnu::noinline]] void sweep() {
-    sweep_at_ = adds_ + 4 * (short_.buckets() + long_.buckets()) + 1024;
+    sweep_at_ = adds_ + 4 * long_.buckets() + 1024;
     if (within_ == never) return;
-    short_.sweep(latest_ - within_);
     long_.sweep(latest_ - std::max(within_, burst_));
   }
 

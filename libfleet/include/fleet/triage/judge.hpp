@@ -48,9 +48,13 @@ class Judge {
     return verdict_class == no_id ? rule_->response : policy_->classes[verdict_class].response;
   }
 
+  /// Whether it keeps a count for each node or job, which are too many for the processor's cache.
+  [[nodiscard]] bool counts_widely() const {
+    return counts_ && (scope_.per() == Scope::Per::node || scope_.per() == Scope::Per::job);
+  }
+
   [[gnu::always_inline]] void prefetch(const Signal& signal) const {
-    if (scope_.per() == Scope::Per::node) counter_.prefetch(signal.node);
-    if (scope_.per() == Scope::Per::job) counter_.prefetch(signal.job);
+    counter_.prefetch(scope_.per() == Scope::Per::job ? signal.job : signal.node);
   }
 
   /// Counts the signal, and returns whether the rule decides it.

@@ -28,6 +28,7 @@ class Triage {
  public:
   Triage(const Policy& policy, const Fleet& fleet, const Vocabulary& names, const FleetView& view)
       : policy_(&policy),
+        fleet_(&fleet),
         view_(&view),
         index_(policy, fleet, names),
         history_(policy.classes),
@@ -40,6 +41,7 @@ class Triage {
       const detail::Judge& judge = judges_.emplace_back(policy, id, fleet);
       const bool tracked = rule.lasting > 0 || may_lapse(rule, judge);
       traits_.push_back({tracked, tracked || rule.threshold || rule.unless, rule.shadow});
+      if (judge.counts_widely()) wide_rules_.push_back(id);
       if (rule.threshold) gauges_.try_emplace(id, *rule.threshold);
       if (rule.unless) suppressors_.try_emplace(id, *rule.unless, rule.lasting, fleet);
     }
@@ -63,9 +65,10 @@ class Triage {
 
   /// An optional hint that this signal is a few calls of `observe` away, so that its counts can be
   /// in the processor's cache by then. It changes no verdict.
-  void prefetch(const Signal& signal) {
-    for (const auto& candidate : index_.candidates(signal))
-      judges_[candidate.rule].prefetch(signal);
+  void prefetch(const Signal& signal) const {
+    // Asking which rules match would cost a mispredicted branch, which is dearer than the fetch.
+    __builtin_prefetch(&fleet_->group_of[signal.node]);
+    for (const Id rule : wide_rules_) judges_[rule].prefetch(signal);
   }
 
   /// `never` when nothing is pending.
@@ -322,10 +325,12 @@ class Triage {
   }
 
   const Policy* policy_;
+  const Fleet* fleet_;
   const FleetView* view_;
   detail::RuleIndex index_;
   std::vector<Traits> traits_;
   std::vector<detail::Judge> judges_;
+  std::vector<Id> wide_rules_;
   std::map<Id, detail::Gauge> gauges_;
   std::map<Id, detail::Suppressor> suppressors_;
   detail::ClassHistory history_;

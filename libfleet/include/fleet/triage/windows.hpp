@@ -39,11 +39,10 @@ class ShortWindows {
   explicit ShortWindows(std::size_t length) : length_(length) {}
 
   [[gnu::always_inline]] std::span<Sighting> operator[](Id bucket) {
-    const Id page = bucket / page_size;
-    if (page >= pages_.size() || pages_[page].empty()) [[unlikely]] {
-      open(page);
+    if (bucket >= buckets_) [[unlikely]] {
+      grow(bucket);
     }
-    return {pages_[page].data() + bucket % page_size * length_, length_};
+    return {all_.data() + bucket * length_, length_};
   }
 
   [[gnu::always_inline]] static void push(std::span<Sighting> window, const Evidence& seen,
@@ -57,39 +56,36 @@ class ShortWindows {
   }
 
   [[nodiscard]] Sightings entries(Id bucket) const {
-    const Id page = bucket / page_size;
-    if (page >= pages_.size() || pages_[page].empty()) return {};
-    return {pages_[page].data() + bucket % page_size * length_, length_};
+    return bucket < buckets_ ? Sightings{all_.data() + bucket * length_, length_} : Sightings{};
   }
 
+  /// Takes any id, without a branch on it.
   [[gnu::always_inline]] void prefetch(Id bucket) const {
-    const Sightings window = entries(bucket);
-    if (window.empty()) return;
-    __builtin_prefetch(&window.front());
-    __builtin_prefetch(&window.back().value);
+    if (buckets_ == 0) return;
+    const Sighting* first = all_.data() + std::min(bucket, buckets_ - 1) * length_;
+    __builtin_prefetch(first);
+    __builtin_prefetch(first + length_ / 2);
+    __builtin_prefetch(&first[length_ - 1].value);
   }
 
   void clear(Id bucket) {
-    if (!entries(bucket).empty()) std::fill_n((*this)[bucket].begin(), length_, Sighting{});
+    if (bucket < buckets_) std::fill_n((*this)[bucket].begin(), length_, Sighting{});
   }
 
-  /// Frees what holds nothing as late as `from`.
-  void sweep(Time from) {
-    for (std::vector<Sighting>& page : pages_) {
-      if (since(page, from).empty()) page = std::vector<Sighting>{};
-    }
+  void fields(auto& archive) {
+    archive(all_);
+    buckets_ = static_cast<Id>(all_.size() / length_);
   }
-
-  [[nodiscard]] std::size_t buckets() const { return pages_.size() * page_size; }
-  void fields(auto& archive) { archive(pages_); }
 
  private:
-  static constexpr Id page_size = 16;
-
-  [[gnu::noinline]] void open(Id page) { grown_to(pages_, page).resize(page_size * length_); }
+  [[gnu::noinline]] void grow(Id bucket) {
+    buckets_ = bucket + bucket / 4 + 8;
+    all_.resize(buckets_ * length_);
+  }
 
   std::size_t length_;
-  std::vector<std::vector<Sighting>> pages_;
+  Id buckets_ = 0;
+  std::vector<Sighting> all_;
 };
 
 /// For any count: each bucket is a queue.

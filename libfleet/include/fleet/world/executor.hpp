@@ -14,17 +14,22 @@ namespace fleet::detail {
 /// Hands out each node's scripted outcomes until they are used up.
 class Scripts {
  public:
-  explicit Scripts(const Physics& physics) : left_(physics.scripts) {}
+  explicit Scripts(const Physics& physics) : left_(physics.scripts) {
+    if (!left_.empty()) scripted_.resize(left_.rbegin()->first + 1);
+    for (const auto& entry : left_) scripted_[entry.first] = true;
+  }
 
   bool take(NodeId node, std::uint32_t Script::*outcome) {
-    const auto found = left_.find(node);
-    if (found == left_.end() || found->second.*outcome == 0) return false;
-    --(found->second.*outcome);
+    if (node >= scripted_.size() || !scripted_[node]) return false;
+    std::uint32_t& left = left_[node].*outcome;
+    if (left == 0) return false;
+    --left;
     return true;
   }
 
  private:
   std::map<NodeId, Script> left_;
+  std::vector<bool> scripted_;
 };
 
 /// Runs actions and tests on machines.
