@@ -1,5 +1,7 @@
 #include "report_option.hpp"
 
+#include <fmt/core.h>
+
 #include <filesystem>
 
 #include "fleet/io/detail/files.hpp"
@@ -19,9 +21,10 @@ void check_report_option(const Arguments& arguments) {
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path), unreadable);
   };
   const std::string report = arguments.text("report");
-  for (const std::string option : {"summary", "out", "front", "baseline", "candidate", "world"}) {
+  for (const std::string option : {"summary", "out", "front"}) {
     if (arguments.has(option) && place(arguments.text(option)) == place(report)) {
-      throw fleet::io::Error({"--report"}, "'" + report + "' is also the file of --" + option);
+      throw fleet::io::Error({"--report"},
+                             fmt::format("'{}' is also the file of --{}", report, option));
     }
   }
 }

@@ -1,7 +1,9 @@
 #include "fleet/study/compare.hpp"
 
 #include "fleet/io/detail/files.hpp"
+#include "fleet/study/report.hpp"
 #include "load_options.hpp"
+#include "report_option.hpp"
 #include "work_options.hpp"
 
 namespace fleetsim {
@@ -37,6 +39,7 @@ fleet::study::CompareOptions compare_options_from(const Arguments& arguments) {
 
 Exit run_compare(const Arguments& arguments) {
   namespace study = fleet::study;
+  check_report_option(arguments);
   study::CompareOptions options = compare_options_from(arguments);
   ProgressLine progress;
   options.work = progress.work(arguments);
@@ -49,6 +52,7 @@ Exit run_compare(const Arguments& arguments) {
                       : format == "markdown" ? study::comparison_markdown
                                              : study::comparison_text;
   fleet::io::detail::write_standard_output(render(comparison));
+  if (arguments.has("report")) write_report(arguments, study::comparison_page(comparison));
   const std::vector<std::string> failures = comparison.failures();
   for (const std::string& line : failures) note(line);
   return failures.empty() ? Exit::done : Exit::failed;
@@ -73,6 +77,7 @@ Command compare_command() {
           {"waive", "RULE", "Let changed rules of this name or glob go unexercised", true},
           {"judge-by", "FIGURE", "The figure that names the winner (default lost_gpu_hours)"},
           {"format", "text|markdown|json", "The form of the result (default text)"},
+          report_option(),
       } + work_options() +
           scenario_options() + record_options(),
       run_compare};

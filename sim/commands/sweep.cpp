@@ -11,7 +11,9 @@
 #include "fleet/io/detail/scalars.hpp"
 #include "fleet/io/detail/text.hpp"
 #include "fleet/study/detail/row_file.hpp"
+#include "fleet/study/report.hpp"
 #include "load_options.hpp"
+#include "report_option.hpp"
 #include "work_options.hpp"
 
 namespace fleetsim {
@@ -84,12 +86,21 @@ void show_front(const Arguments& arguments, const Sweep& sweep, const std::vecto
   for (const auto line : io::split(io::trim(table), '\n')) note(line);
 }
 
+void report_sweep(const Arguments& arguments, const Sweep& sweep, const std::vector<Row>& rows,
+                  const std::vector<Goal>& goals) {
+  if (rows.size() < sweep.size()) {
+    return note("the report needs every shard: run the sweep again with --merge FILE for each");
+  }
+  write_report(arguments, fleet::study::sweep_page(sweep, sweep.points(rows), goals));
+}
+
 void check_sweep_outputs(const Arguments& arguments) {
   if (arguments.has("front") && !arguments.has("pareto")) {
     throw fleet::io::Error({"--front"}, "name its figures with --pareto");
   }
   check_output_option(arguments, "out");
   check_output_option(arguments, "front");
+  check_report_option(arguments);
   if (arguments.has("front") && arguments.has("out") &&
       std::filesystem::absolute(arguments.text("front")).lexically_normal() ==
           std::filesystem::absolute(arguments.text("out")).lexically_normal()) {
@@ -126,6 +137,7 @@ Exit run_sweep(const Arguments& arguments) {
   const std::vector<Row> rows = file.finish();
   note_caveats(sweep, rows);
   if (!goals.empty()) show_front(arguments, sweep, rows, goals);
+  if (arguments.has("report")) report_sweep(arguments, sweep, rows, goals);
   const auto broken =
       std::find_if(rows.begin(), rows.end(), [](const Row& row) { return row.violations > 0; });
   if (broken == rows.end()) return Exit::done;
@@ -155,6 +167,7 @@ Command sweep_command() {
               {"merge", "FILE", "Take the rows of a shard or an earlier run as done", true},
               {"pareto", "A,B", "Show the Pareto front of these figures"},
               {"front", "FILE", "Write the front as CSV too"},
+              report_option(),
           } +
           work_options() + record_options(),
       run_sweep};

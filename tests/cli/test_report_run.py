@@ -94,7 +94,7 @@ def test_a_decision_shows_its_rule_and_evidence(fleetsim, report, thor):
 def test_a_bar_opens_the_decision_that_began_it(report, thor):
     page = report("run", thor)
     page.drag(page.strips("thor-4")[0], 0.97, 0.97)
-    assert re.fullmatch("thor-4: .* → Quarantined", page.text("#detail h2"))
+    assert re.fullmatch("thor-4 · .* → Quarantined", page.text("#detail h2"))
     assert "40s on thor-4" in page.text("#detail")
 
 

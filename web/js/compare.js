@@ -22,22 +22,40 @@ const MAIN_FIGURES = [
   "pages",
 ];
 
-function verdictHeading({ failures, identical, winner, winner_changes }) {
+const NO_TRUTH =
+  "Not every input has faults behind its signals, and there a policy that does nothing pays nothing.";
+
+function verdictHeading({ failures, identical, winner, winner_changes, judged_by }) {
   if (failures.length > 0) return ["The candidate does not pass", "bad"];
   if (identical) return ["The two policies decide alike", "soft"];
   if (winner_changes) return ["The answer depends on the assumptions", "cordoned"];
-  if (winner === "neither") return ["No clear winner", "soft"];
-  return [`The ${winner} is better`, winner === "candidate" ? "good" : "bad"];
+  const on = `on ${figureNoun(judged_by)}`;
+  if (winner === "neither") return [`No clear winner ${on}`, "soft"];
+  return [`The ${winner} is better ${on}`, winner === "candidate" ? "good" : "bad"];
+}
+
+/** One figure names the winner, so the verdict also says what goes the other way. */
+function otherSide({ winner, differences }) {
+  const against = winner === "baseline" ? "candidate" : "baseline";
+  const figures = differences
+    .filter((row) => row.winner === against && MAIN_FIGURES.includes(row.figure))
+    .map((row) => figureNoun(row.figure));
+  if (figures.length === 0) return "";
+  return `The ${against} does better on ${new Intl.ListFormat("en-GB").format(figures)}.`;
 }
 
 function showVerdict() {
   const [heading, tone] = verdictHeading(report);
   const { gates_passed: passed, judged_by } = report;
+  const faults = report.differences.find((row) => row.figure === "faults");
+  const blind = faults.baseline === null && !report.identical;
   byId("verdict").style.setProperty("--colour", `var(--${tone})`);
   fill(
     byId("verdict"),
     html("h2", {}, heading),
     html("p", { class: "lede" }, report.verdict.replace(judged_by, figureNoun(judged_by))),
+    otherSide(report) && html("p", { class: "lede" }, otherSide(report)),
+    blind && html("p", { class: "lede" }, NO_TRUTH),
     passed.length > 0 && html("p", { class: "note" }, `Gates not tripped: ${passed.join("; ")}`),
   );
   fill(
@@ -94,12 +112,17 @@ function showRobustness() {
 }
 
 function showRules() {
-  const use = ({ matched, waived }) =>
-    matched > 0
-      ? `it matched ${counted(matched, "signal")}`
-      : `it was not exercised, so this comparison says nothing of it${waived ? " (waived)" : ""}`;
-  const changes = report.rules.map((rule) => `${rule.name} is ${rule.edit}; ${use(rule)}.`);
-  const sentences = [...changes, ...report.demotions];
+  const used = report.rules.filter((rule) => rule.matched > 0);
+  const idle = report.rules
+    .filter((rule) => rule.matched === 0)
+    .map(({ name, edit, waived }) => `${name} (${edit}${waived ? ", waived" : ""})`);
+  const sentences = [
+    ...used.map(
+      ({ name, edit, matched }) => `${name} (${edit}) matched ${counted(matched, "signal")}.`,
+    ),
+    ...report.demotions,
+    idle.length > 0 && `Not exercised, so this says nothing about them: ${idle.join(", ")}.`,
+  ].filter(Boolean);
   if (sentences.length === 0) return;
   fill(byId("rules"), html("h2", {}, "Rules that changed"), sentenceList(sentences));
 }

@@ -71,7 +71,7 @@ export class Detail extends EventTarget {
         html(
           "h2",
           { id: "detail-title" },
-          `${history.subject(entry)}: ${title.replace(" -> ", " → ")}`,
+          `${history.subject(entry)} · ${title.replace(" -> ", " → ")}`,
         ),
         button({ onclick: () => this.close() }, "Close"),
       ),

@@ -31,7 +31,8 @@ export function headline(summary) {
 export function headlineTiles(summary, limits) {
   const { goodput, needless_repairs: needless, exposed_node_hours: exposed } = summary;
   const waited = summary.budget_wait_node_hours;
-  const longest = `in all; the longest ${hoursInWords(summary.longest_budget_wait_hours)}`;
+  const held = summary.blocked_repairs;
+  const longest = held > 1 ? `; at most ${hoursInWords(summary.longest_budget_wait_hours)}` : "";
   return [
     ["Fleet available", availability(summary), `${nodeTime(summary.unavailable_node_hours)} lost`],
     [
@@ -48,7 +49,7 @@ export function headlineTiles(summary, limits) {
     [
       "Waiting for budget",
       waited > 0 ? hoursInWords(waited) : "None",
-      waited > 0 ? longest : "no repair was held",
+      `${counted(held, "repair")} held${longest}`,
     ],
     exposed === null
       ? [

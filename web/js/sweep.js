@@ -113,7 +113,7 @@ function showTradeOff() {
   }
   fill(
     byId("plot-note"),
-    "Filled points are on the front. Click a point, or use the arrow keys, to see its settings. ",
+    "Filled points are on the front. Click one for its settings; the arrow keys also reach those that coincide. ",
     points.length < report.total && `An even sample of ${amount(points.length)} points is drawn.`,
   );
   onWidthChange(byId("plot"), draw);
@@ -131,4 +131,4 @@ showHeading("Sweep", settings.map(({ key }) => key).join(" × ") || report.input
 fill(byId("lede"), sweepLede());
 if (points.length > 0) showTradeOff();
 else byId("plot").closest("section").hidden = true;
-showAssumptions("Assumptions", report.assumptions);
+showAssumptions("Assumptions, at the first combination", report.assumptions);

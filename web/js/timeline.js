@@ -139,6 +139,7 @@ export class Timeline {
   }
 
   placePlayhead() {
+    this.playhead.hidden = this.totals.length > 1 && this.view.time === 0;
     this.playhead.style.left = `${100 * this.view.share(this.view.time)}%`;
   }
 

@@ -119,12 +119,19 @@ PageValue page_limits(const Policy& policy, const Fleet& fleet) {
   for (const Guard& guard : policy.guards) {
     // Others count over time, or count only some cases, so no level of the chart is their limit.
     if (guard.kind == GuardKind::breaker || !guard.rules.empty() || guard.only_automatic) continue;
+    Phrases uncounted = members_of(out_of_service);
+    std::erase_if(uncounted, [&](const std::string& name) {
+      const auto state = enum_named<State>(name);
+      return state && guard.counts.contains(*state);
+    });
+    if (!uncounted.empty() && !limits.empty()) continue;
     const fleet::detail::Scopes scopes(fleet, guard.per);
     std::uint64_t nodes = 0;
     for (const std::uint32_t size : scopes.sizes) nodes += guard.limit.of(size);
     std::string label = fmt::format("{}: {}", guard.name, counted(nodes, "node"));
     if (scopes.sizes.size() > 1) label += ", summed over each " + guard.per;
     if (guard.counts.contains(State::cordoned)) label += ", counting cordoned";
+    if (!uncounted.empty()) label += ", not counting " + lower(join(words_of(uncounted), " or "));
     limits.push_back(page_object(
         {{"label", page_text(label)}, {"nodes", page_number(static_cast<double>(nodes))}}));
   }

@@ -35,7 +35,11 @@ PageValue page_differences(const Scores& scores) {
 
 PageValue page_sample(const SampleRun& run, std::size_t most_bytes) {
   Recording recording(*run.setup);
-  for (const Decision& decision : run.decisions) recording.decision(decision);
+  for (const Decision& decision : run.decisions) {
+    // A timeline draws nothing of jobs, and a comparison has no log.
+    if (decision.event == Event::job || decision.event == Event::checkpoint) continue;
+    recording.decision(decision);
+  }
   return recording.finish(run.result.end, most_bytes);
 }
 
@@ -97,8 +101,10 @@ PageValue page_incident(const Incident& incident) {
 }
 
 PageValue page_groups(const std::vector<IncidentGroup>& groups) {
+  if (groups.empty()) return page_list({});
+  const std::size_t share = std::max<std::size_t>(1, most_incidents / groups.size());
   return page_list(groups, [&](const IncidentGroup& group) {
-    const std::size_t kept = std::min(group.incidents.size(), 1 + most_incidents / groups.size());
+    const std::size_t kept = std::min(group.incidents.size(), share);
     return page_object(
         {{"rule", page_text(group.rule)},
          {"guard", page_flag(group.guard)},

@@ -38,6 +38,7 @@ PageValue page_object(const std::vector<PageMember>& members);
 template <class Range, class Convert>
 PageValue page_list(const Range& range, Convert convert) {
   std::vector<PageValue> values;
+  values.reserve(range.size());
   for (const auto& each : range) values.push_back(convert(each));
   return page_list(values);
 }
