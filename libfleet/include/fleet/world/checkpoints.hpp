@@ -40,11 +40,13 @@ class Checkpoints {
 
   /// Gives the task a new epoch, and returns the work that it resumes from.
   Duration resume(Task& task) {
+    // What the last copy only resumed from is not yet safe in a store that checks epochs.
+    const bool wrote_itself = task.claim.seen.epoch == task.claim.epoch;
     task.claim = task.store.assign(task.claim.epoch + 1);
     const Duration work = task.claim.seen.step;
     if (work < task.written) {
       task.books.overwritten += task.written - work;
-      if (task.store.fences()) {
+      if (task.store.fences() && wrote_itself) {
         ground_.out.violations.emplace_back("a checkpoint went backwards under a fencing store",
                                             task.nodes[0]);
       }
