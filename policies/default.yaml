@@ -37,6 +37,11 @@ rules:
     for: 5m
     unless: {match: {kind: link_flap}, per: link, within: 5m}  # Then it may be the switch.
     class: doubtful-host
+  - name: still-unreachable  # Whoever's fault it is.
+    match: {kind: condition, name: unreachable}
+    for: 2h
+    then: ticket
+    lapses: true
   - name: nvlink
     match: [{kind: condition, name: "*nvlink*"}, {kind: sxid}]
     for: 5m
@@ -57,13 +62,13 @@ rules:
   - {name: notice, match: {xid: [45, 154]}, then: ignore}
   - {name: request, match: {kind: request}, then: repair, severity: 2}
 
-  # Usually a job's or a switch's doing, but not on one node all day long.
+  # Usually a job's or a switch's doing, but not on one node day after day.
   - name: keeps-crashing
     match: &application [{kind: app_fault}, {xid_action: RESTART_APP}]
-    count: &all-day {per: node, at_least: 6, within: 1d, burst: 30m}
+    count: &daily {distinct: day, per: node, at_least: 3, within: 2d}
     then: ticket
     mark: degraded
-  - {name: keeps-flapping, match: {kind: link_flap}, count: *all-day, then: ticket, mark: degraded}
+  - {name: keeps-flapping, match: {kind: link_flap}, count: *daily, then: ticket, mark: degraded}
 
   # Not the node's fault.
   - name: bad-job
