@@ -1,10 +1,8 @@
 #include "fleet/study/explore.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <chrono>
-#include <cstdio>
 #include <limits>
 
 #include "command.hpp"
@@ -12,49 +10,18 @@
 #include "fleet/io/detail/scalars.hpp"
 #include "fleet/io/detail/text.hpp"
 #include "load_options.hpp"
+#include "work_options.hpp"
 
 namespace fleetsim {
 namespace {
 
 constexpr std::int64_t most_storms = 1'000'000'000'000;
 
-/// One line that is redrawn on a terminal, and a line every ten seconds elsewhere.
-class StormCounter {
- public:
-  bool show(std::size_t done, std::size_t total) {
-    if (done == total) return true;
-    if (terminal_) {
-      fmt::print(stderr, "\r{}\x1b[K", line(done, total));
-    } else if (seconds() >= next_line_) {
-      next_line_ += 10;
-      note(line(done, total));
-    }
-    return true;
-  }
-
-  void finish(std::size_t done) const {
-    if (terminal_) fmt::print(stderr, "\r\x1b[K");
-    note(line(done, done));
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(Clock::now() - began_).count();
-  }
-  [[nodiscard]] std::string line(std::size_t done, std::size_t total) const {
-    namespace text = fleet::io::detail;
-    const bool bounded = done < total && total < most_storms;
-    return fmt::format("{}{} in {:.1f} s, {} a second", text::counted(done, "storm"),
-                       bounded ? fmt::format(" ({}%)", 100 * done / total) : "", seconds(),
-                       text::grouped(static_cast<double>(done) / seconds()));
-  }
-
-  bool terminal_ = isatty(STDERR_FILENO) != 0;
-  Clock::time_point began_ = Clock::now();
-  double next_line_ = 10;
-};
+void note_pace(std::uint64_t storms, std::chrono::duration<double> took) {
+  namespace text = fleet::io::detail;
+  note(fmt::format("{} in {:.1f} s, {} a second", text::counted(storms, "storm"), took.count(),
+                   text::grouped(static_cast<double>(storms) / took.count())));
+}
 
 fleet::study::ExploreOptions explore_options_from(const Arguments& arguments) {
   fleet::study::ExploreOptions options{
@@ -63,7 +30,8 @@ fleet::study::ExploreOptions explore_options_from(const Arguments& arguments) {
       .sets = arguments.all("set"),
       .only = arguments.all("only"),
       .waive = arguments.all("waive"),
-      .out = arguments.text("out")};
+      .out = arguments.text("out"),
+      .keep_on_cancel = true};
   if (arguments.has("time-limit")) {
     options.time_limit_s = fleet::in_seconds(
         fleet::io::detail::parse_duration(arguments.text("time-limit"), {"--time-limit"}));
@@ -72,7 +40,6 @@ fleet::study::ExploreOptions explore_options_from(const Arguments& arguments) {
   options.seeds = arguments.integer("seeds", 1, most_storms).value_or(options.seeds);
   options.first_seed =
       arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max()).value_or(1);
-  options.work.threads = static_cast<unsigned>(arguments.integer("threads", 1, 4096).value_or(0));
   return options;
 }
 
@@ -83,15 +50,19 @@ Exit run_explore(const Arguments& arguments) {
     study::write_counterexamples({}, options.out);
     fleet::io::detail::check_writable(options.out + "/violation.yaml");
   }
-  StormCounter counter;
-  options.work.progress = [&](auto done, auto total) { return counter.show(done, total); };
+  const auto began = std::chrono::steady_clock::now();
+  ProgressLine progress;
+  options.work = progress.work(arguments);
+  catch_interrupts();
   const study::Exploration exploration = study::explore(options);
-  counter.finish(exploration.storms);
+  progress.wipe();
+  note_pace(exploration.storms, std::chrono::steady_clock::now() - began);
   for (const std::string& line : exploration.notes) note(line);
   if (arguments.has("out")) study::write_counterexamples(exploration, options.out);
   fleet::io::detail::write_standard_output(arguments.text("format") == "json"
                                                ? study::exploration_json(exploration)
                                                : study::exploration_text(exploration, options.out));
+  pass_on_interrupt();
   return exploration.found.empty() ? Exit::done : Exit::failed;
 }
 
@@ -113,9 +84,9 @@ Command explore_command() {
                   {"set", "KEY=VALUE", "Change a setting, such as world.store=unfenced", true},
                   {"only", "PROPERTY", "Judge only this property", true},
                   {"waive", "PROPERTY", "Do not judge this property", true},
-                  {"threads", "N", "Storms side by side (default: one for each core)"},
                   {"format", "text|json", "The form of the report (default text)"},
-              },
+              } +
+              work_options(),
           run_explore};
 }
 

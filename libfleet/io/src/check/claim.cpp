@@ -42,7 +42,8 @@ Claim::Claim(const Expectation& expectation, const Setup& setup,
   }
   const auto* property = std::get_if<PropertyClaim>(&expectation.claim);
   if (property != nullptr && !property->waived) {
-    watch_.emplace(setup.scenario, EnumSet<Property>{property->property}, property->settings);
+    watch_.emplace(setup.scenario, setup.policy, EnumSet<Property>{property->property},
+                   property->settings);
   }
 }
 

@@ -6,9 +6,13 @@
 
 namespace fleet::io::detail {
 
-PropertyWatch::PropertyWatch(const Scenario& scenario, EnumSet<Property> watched,
-                             const PropertySettings& settings)
-    : scenario_(&scenario), watched_(watched), settings_(settings), nodes_(scenario.fleet.size()) {
+PropertyWatch::PropertyWatch(const Scenario& scenario, const Policy& policy,
+                             EnumSet<Property> watched, const PropertySettings& settings)
+    : scenario_(&scenario),
+      policy_(&policy),
+      watched_(watched),
+      settings_(settings),
+      nodes_(scenario.fleet.size()) {
   for (const InitialNode& each : scenario.initial.nodes) {
     nodes_[each.node].state = each.state;
     nodes_[each.node].was_faulty = each.state != State::healthy;
@@ -18,6 +22,9 @@ PropertyWatch::PropertyWatch(const Scenario& scenario, EnumSet<Property> watched
 
 void PropertyWatch::see(const Decision& decision) {
   if (decision.event == Event::page) return see_page(decision);
+  if (decision.event == Event::guard) {
+    tripped_ = std::max(0, tripped_ + (decision.outcome == Outcome::tripped ? 1 : -1));
+  }
   if (decision.event == Event::checkpoint && decision.outcome == Outcome::stale) {
     stale_write_ = decision;
   }
@@ -122,7 +129,7 @@ void PropertyWatch::see_handling(const Decision& decision, Node& node) {
 }
 
 void PropertyWatch::begin_wait(Node& node, Time now) {
-  const bool joins = node.in_line() && paged_line_ > 0;
+  const bool joins = node.in_line() && (paged_line_ > 0 || tripped_ > 0);
   if (std::exchange(node.in_paged_line, joins)) --paged_line_;
   if (joins) ++paged_line_;
   node.paged = joins;

@@ -27,11 +27,11 @@ class Brewer {
     choose_nodes();
     set_world();
     repeat(below(3), &Brewer::add_job);
+    add(Trouble::partitions, 3, &Brewer::add_partition);
     add(Trouble::hardware_faults, 7, &Brewer::add_hardware_fault);
     add(Trouble::buggy_jobs, 5, &Brewer::add_buggy_job);
     add(Trouble::switch_faults, 3, &Brewer::add_switch_fault);
     add(Trouble::noisy_rollouts, 2, &Brewer::add_rollout);
-    add(Trouble::partitions, 3, &Brewer::add_partition);
     add(Trouble::bad_tests, 3, &Brewer::add_bad_test);
     add(Trouble::bad_actions, 3, &Brewer::add_bad_action);
     add(Trouble::meddling_people, 3, &Brewer::add_deed);
@@ -60,11 +60,16 @@ class Brewer {
     if (has(trouble)) repeat(1 + below(most), step);
   }
 
-  /// Often soon after the last trouble, so that the two meet.
+  /// Often soon after another trouble has begun or ended, so that the two meet.
   Time some_time() {
-    const bool follows = chance(0.4);
+    const bool follows = !moments_.empty() && chance(0.5);
+    const Time from = follows ? pick(moments_) : 0;
     const Duration range = follows ? pick({10 * second, 5 * minute, hour}) : span_;
-    return last_ = (follows ? last_ : 0) + below(range / second + 1) * second;
+    return moments_.emplace_back(from + below(range / second + 1) * second);
+  }
+  void let_last(Blow& blow, Duration span) {
+    blow.type.lasts = span;
+    moments_.push_back(blow.at + span);
   }
   /// Likewise, often one of a few.
   NodeId some_node() { return pick(chance(0.7) ? focus_ : storm_.nodes); }
@@ -83,17 +88,17 @@ class Brewer {
 
   void set_world() {
     Physics& world = storm_.world = climate_.world;
-    if (world.ticket == never) world.ticket = pick({hour, 4 * hour, 12 * hour});
+    const Duration ticket = pick({hour, 4 * hour, 12 * hour});
+    if (world.ticket == never) world.ticket = ticket;
     if (has(Trouble::slow_people)) {
       world.ticket = std::max(world.ticket, pick({2 * day, 4 * day}));
       world.people.approve = pick({2 * hour, 16 * hour});
       world.people.reset_breaker = pick({4 * hour, 2 * day});
     }
     storm_.duration = std::max(25 * std::min(world.ticket, 365 * day), storm_and_calm);
-    if (!climate_.fixed_store) {
-      world.store =
-          pick({StoreKind::epoch_checked, StoreKind::fenced_at_assignment, StoreKind::conditional});
-    }
+    // Under the other two stores work can be lost whatever the policy does.
+    const StoreKind store = pick({StoreKind::fenced_at_assignment, StoreKind::conditional});
+    if (!climate_.fixed_store) world.store = store;
     Delivery& delivery = world.delivery;
     if (has(Trouble::lost_signals)) delivery.lost = pick({0.05, 0.2});
     if (has(Trouble::late_signals)) delivery.late = pick({0.1, 0.5});
@@ -137,7 +142,13 @@ class Brewer {
   }
 
   Blow& add_blow(const std::vector<FaultType>& types) {
-    return storm_.blows.emplace_back(Blow{some_time(), pick(types), {some_node()}});
+    Blow blow{some_time(), pick(types), {some_node()}};
+    if (!storm_.blows.empty() && chance(0.2)) {  // It strikes while the node is still in repair.
+      const Blow& earlier = pick(storm_.blows);
+      blow.nodes = {earlier.nodes[0]};
+      blow.at = earlier.at + below(1800) * second;
+    }
+    return storm_.blows.emplace_back(std::move(blow));
   }
 
   void add_hardware_fault() {
@@ -157,16 +168,21 @@ class Brewer {
         type.returns_after = pick({10 * minute, 2 * hour, day});
         break;
       case 3:
+      case 4:
+        type.slips = pick({0.0, 1.0});
         // Only where one signal is proof enough may a policy be asked to act on one.
         if (type.plugin_knows && type.signals.size() == 1) type.reminds = never;
         break;
       default:
-        break;
+        for (Symptom& symptom : type.signals) {
+          if (symptom.every != never) symptom.every = std::min(symptom.every, 20 * minute);
+        }
     }
   }
 
   void add_partition() {
-    add_blow(climate_.passing).type.lasts = pick({30 * second, 3 * minute, 20 * minute, 2 * hour});
+    Blow& blow = add_blow(climate_.passing);
+    let_last(blow, pick({30 * second, 3 * minute, 20 * minute, 2 * hour}));
   }
 
   void add_switch_fault() {
@@ -180,7 +196,7 @@ class Brewer {
     std::set_intersection(part->nodes.begin(), part->nodes.end(), storm_.nodes.begin(),
                           storm_.nodes.end(), std::back_inserter(blow.nodes));
     blow.spread = pick({Duration{0}, 2 * second, 20 * second});
-    blow.type.lasts = pick({30 * second, 3 * minute, 12 * minute, 40 * minute});
+    let_last(blow, pick({30 * second, 3 * minute, 12 * minute, 40 * minute}));
   }
 
   void add_rollout() {
@@ -190,7 +206,7 @@ class Brewer {
     const auto first = storm_.nodes.begin() + below(size - count + 1);
     blow.nodes.assign(first, first + count);
     blow.spread = pick({Duration{0}, 10 * minute, 6 * hour});
-    blow.type.lasts = pick({10 * minute, hour, 4 * hour});
+    let_last(blow, pick({10 * minute, hour, 4 * hour}));
     if (blow.type.signals.empty() || stands(blow.type.signals[0].signal) || chance(0.6)) return;
     blow.type.signals[0].every = blow.type.lasts / 4;
   }
@@ -226,7 +242,7 @@ class Brewer {
   std::uint64_t draws_ = 0;
   Storm storm_;
   Duration span_ = 0;
-  Time last_ = 0;
+  std::vector<Time> moments_;
   Id workers_ = 0;
   std::vector<NodeId> focus_;
 };

@@ -101,7 +101,11 @@ class Search {
   Exploration run() && {
     Work work{options_.work.threads};
     if (options_.work.progress) {
-      work.progress = [&](auto, auto) { return options_.work.progress(done_, options_.seeds); };
+      work.progress = [&](auto, auto) {
+        const std::uint64_t done = done_;
+        if (!options_.work.progress(done, expected_storms(done))) cancelled_ = true;
+        return !cancelled_ || options_.keep_on_cancel;
+      };
     }
     try {
       parallel_for((options_.seeds - 1) / storms_in_a_batch + 1, work,
@@ -115,9 +119,19 @@ class Search {
   using Clock = std::chrono::steady_clock;
   class TimeIsUp : public std::exception {};
 
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(Clock::now() - began_).count();
+  }
+
   [[nodiscard]] bool time_is_up() const {
-    return options_.time_limit_s &&
-           std::chrono::duration<double>(Clock::now() - began_).count() > *options_.time_limit_s;
+    return cancelled_ || (options_.time_limit_s && seconds() > *options_.time_limit_s);
+  }
+
+  [[nodiscard]] std::uint64_t expected_storms(std::uint64_t done) const {
+    if (!options_.time_limit_s) return options_.seeds;
+    const double in_time =
+        static_cast<double>(done) * std::max(1.0, *options_.time_limit_s / seconds());
+    return static_cast<std::uint64_t>(std::min(in_time, static_cast<double>(options_.seeds)));
   }
 
   void run_batch(std::uint64_t batch, Stop& stop) {
@@ -145,6 +159,7 @@ class Search {
   const Exploration blank_;
   const Clock::time_point began_ = Clock::now();
   std::atomic<std::uint64_t> done_ = 0;
+  std::atomic<bool> cancelled_ = false;
   std::mutex mutex_;
   Exploration total_;
   std::map<std::uint64_t, Exploration> waiting_;  ///< By the number of storms before each.
@@ -167,7 +182,8 @@ Exploration explore(const ExploreOptions& options) {
   Work work{options.work.threads};
   if (options.work.progress) {
     work.progress = [&](auto, auto) {
-      return options.work.progress(exploration.storms, exploration.storms);
+      return options.work.progress(exploration.storms, exploration.storms) ||
+             options.keep_on_cancel;
     };
   }
   detail::parallel_for(exploration.found.size(), work, [&](std::size_t index, detail::Stop& stop) {

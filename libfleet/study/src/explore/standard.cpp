@@ -42,6 +42,9 @@ Standard standard_of(const std::vector<io::Expectation>& lines,
   for (const io::Expectation& line : lines) {
     if (line.property.empty() || !line.under.empty()) continue;
     const auto* const claim = std::get_if<io::PropertyClaim>(&line.claim);
+    if (line.property == engine_property) {
+      throw io::Error(line.where, "the name 'engine' is kept for bugs in fleetsim itself");
+    }
     if (claim == nullptr) {
       standard.added.push_back(line);
       continue;

@@ -18,7 +18,7 @@ class Looping : public std::exception {};
 class Witness : public Sink {
  public:
   Witness(const io::Setup& setup, const Standard& standard, Hearing& hearing)
-      : watch(setup.scenario, standard.built_in, standard.settings),
+      : watch(setup.scenario, setup.policy, standard.built_in, standard.settings),
         policy_(setup.policy),
         hearing_(hearing) {}
 

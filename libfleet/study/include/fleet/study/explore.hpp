@@ -25,7 +25,8 @@ struct ExploreOptions {
   /// The folder that the findings are meant for, so that they can name a policy file by a relative
   /// path. Nothing is written. If it is empty, they spell such a policy out.
   std::string out;
-  Work work;  ///< Its progress counts storms.
+  bool keep_on_cancel = false;  ///< Cancelling only ends the search early, as a time limit does.
+  Work work;                    ///< Its progress counts storms.
 };
 
 /// One distinct way to break a property.

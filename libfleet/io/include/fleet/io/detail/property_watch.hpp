@@ -26,7 +26,7 @@ std::string property_in_words(Property property, const PropertySettings& setting
 /// Follows the decisions and the truth of one run, and notes the first breach of each cause.
 class PropertyWatch {
  public:
-  PropertyWatch(const Scenario& scenario, EnumSet<Property> watched,
+  PropertyWatch(const Scenario& scenario, const Policy& policy, EnumSet<Property> watched,
                 const PropertySettings& settings);
 
   void see(const Decision& decision);
@@ -80,11 +80,13 @@ class PropertyWatch {
   void report(Property property, std::string cause, Time at, std::string what);
 
   const Scenario* scenario_;
+  const Policy* policy_;
   EnumSet<Property> watched_;
   PropertySettings settings_;
   std::vector<Node> nodes_;
   std::uint32_t healthy_out_ = 0;
   std::uint32_t quarantined_ = 0;
+  std::int32_t tripped_ = 0;      ///< Guards that have paged, and wait for their reset.
   std::uint32_t paged_line_ = 0;  ///< Nodes in a line that a guard has paged about.
   std::optional<Decision> stale_write_;
   std::vector<Breach> breaches_;
