@@ -1,4 +1,7 @@
-// Takes Google Benchmark's options, or `--write-day FOLDER` to save the busy day for other models.
+// Takes Google Benchmark's options, or one of these:
+//   --write-day FOLDER                  saves the busy day for other models
+//   --print-trace NODES SIGNALS DAYS    prints a trace for `fleetsim replay`
+//   --simdjson FILE                     times simdjson on a trace
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
@@ -9,6 +12,7 @@
 
 #include "busy_day.hpp"
 #include "fleet/io/detail/files.hpp"
+#include "long_trace.hpp"
 #include "support/tick_case.hpp"
 
 namespace fleet::bench {
@@ -32,6 +36,15 @@ void write_busy_day(const std::string& folder) {
 int main(int argc, char** argv) try {
   if (argc == 3 && std::string_view{argv[1]} == "--write-day") {
     fleet::bench::write_busy_day(argv[2]);
+    return 0;
+  }
+  if (argc == 5 && std::string_view{argv[1]} == "--print-trace") {
+    fleet::bench::print_long_trace(std::stoull(argv[2]), std::stoull(argv[3]),
+                                   std::stoull(argv[4]));
+    return 0;
+  }
+  if (argc == 3 && std::string_view{argv[1]} == "--simdjson") {
+    fleet::bench::print_simdjson_time(argv[2]);
     return 0;
   }
   benchmark::Initialize(&argc, argv);

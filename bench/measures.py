@@ -1,4 +1,4 @@
-"""Ways to time a piece of work. A measure takes the tools and returns seconds."""
+"""Ways to time a piece of work. A measure takes the tools and returns seconds, or another cost."""
 
 import json
 import re
@@ -7,12 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import IO, Any
 
 SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 
 
 class Unavailable(Exception):
-    """An optional program is not installed, so the row is skipped."""
+    """An optional program, data set or instruction set is absent, so the row is skipped."""
 
 
 class Failed(Exception):
@@ -29,9 +30,9 @@ class Tools:
 Measure = Callable[[Tools], float]
 
 
-def output_of(*command: str | Path) -> str:
+def output_of(*command: str | Path, into: int | IO[bytes] = subprocess.PIPE) -> str:
     try:
-        done = subprocess.run(command, capture_output=True, text=True)
+        done = subprocess.run(command, stdout=into, stderr=subprocess.PIPE, text=True)
     except OSError as error:
         raise Failed(f"{command[0]}: {error.strerror}") from error
     if done.returncode != 0:
@@ -39,25 +40,35 @@ def output_of(*command: str | Path) -> str:
     return done.stdout
 
 
+def benchmark_run(tools: Tools, name: str) -> dict[str, Any]:
+    report = output_of(
+        tools.build / "benchmarks",
+        f"--benchmark_filter=^{re.escape(name)}$",
+        "--benchmark_format=json",
+        "--benchmark_min_time=0.2",
+    )
+    runs: list[dict[str, Any]] = json.loads(report)["benchmarks"] if report.strip() else []
+    if not runs:
+        raise Failed(f"there is no benchmark {name}")
+    if runs[0].get("error_occurred"):
+        message = runs[0]["error_message"]
+        raise (Unavailable if "processor lacks" in message else Failed)(f"{name}: {message}")
+    return runs[0]
+
+
 @cache
 def benchmark(name: str, clock: str = "cpu_time") -> Measure:
     """One round of the Google Benchmark with this full name. `real_time` is the other clock."""
 
     def measure(tools: Tools) -> float:
-        report = output_of(
-            tools.build / "benchmarks",
-            f"--benchmark_filter=^{re.escape(name)}$",
-            "--benchmark_format=json",
-            "--benchmark_min_time=0.2",
-        )
-        runs = json.loads(report)["benchmarks"] if report.strip() else []
-        if not runs:
-            raise Failed(f"there is no benchmark {name}")
-        if runs[0].get("error_occurred"):
-            raise Failed(f"{name}: {runs[0]['error_message']}")
-        return float(runs[0][clock]) * SECONDS[runs[0]["time_unit"]]
+        run = benchmark_run(tools, name)
+        return float(run[clock]) * SECONDS[run["time_unit"]]
 
     return measure
+
+
+def seconds_per_megabyte(name: str) -> Measure:
+    return lambda tools: 1e6 / float(benchmark_run(tools, name)["bytes_per_second"])
 
 
 @cache

@@ -1,7 +1,6 @@
-// Reading speed, on synthetic text. Each benchmark's comparison runs on the same bytes.
+// Reading speed, on synthetic text.
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
-#include <simdjson.h>
 #include <unistd.h>
 
 #include <array>
@@ -9,7 +8,6 @@
 
 #include "fleet/io/detail/files.hpp"
 #include "fleet/io/records.hpp"
-#include "fleet/io/trace_stream.hpp"
 
 namespace {
 
@@ -47,17 +45,6 @@ std::string synthetic_syslog() {
   return text;
 }
 
-std::string synthetic_trace() {
-  std::string text;
-  for (std::int64_t line = 0; line < record_lines; ++line) {
-    text += fmt::format(R"({{"at":{}.{},"node":"gpu-{:05}","kind":)", line / 10, line % 10,
-                        line * 7919 % 10'000);
-    text += line % 5 < 3 ? fmt::format("\"app_fault\",\"job\":\"job-{}\"}}\n", line * 31 % 20'000)
-                         : "\"link_flap\"}\n";
-  }
-  return text;
-}
-
 void read_syslog(benchmark::State& state) {
   const std::string text = synthetic_syslog();
   const RecordFile file(text);
@@ -70,31 +57,6 @@ void read_syslog(benchmark::State& state) {
   state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(text.size()));
 }
 
-void stream_trace(benchmark::State& state) {
-  const RecordFile file(synthetic_trace());
-  std::int64_t signals = 0;
-  for ([[maybe_unused]] const auto iteration : state) {
-    fleet::Vocabulary names;
-    const auto stream = fleet::io::TraceStream::open(file.path(), names);
-    for (auto batch = stream->next(); !batch.empty(); batch = stream->next())
-      signals += std::ssize(batch);
-  }
-  state.SetItemsProcessed(signals);
-}
-
-void stream_trace_simdjson_only(benchmark::State& state) {
-  const simdjson::padded_string text(synthetic_trace());
-  simdjson::dom::parser parser;
-  std::int64_t lines = 0;
-  for ([[maybe_unused]] const auto iteration : state) {
-    simdjson::dom::document_stream documents = parser.parse_many(text);
-    for (const auto document : documents) lines += document.error() == simdjson::SUCCESS ? 1 : 0;
-  }
-  state.SetItemsProcessed(lines);
-}
-
 BENCHMARK(read_syslog)->Unit(benchmark::kMillisecond);
-BENCHMARK(stream_trace)->Unit(benchmark::kMillisecond)->MeasureProcessCPUTime();
-BENCHMARK(stream_trace_simdjson_only)->Unit(benchmark::kMillisecond)->MeasureProcessCPUTime();
 
 }  // namespace

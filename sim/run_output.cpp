@@ -44,7 +44,7 @@ Exit run_and_show(const Arguments& arguments, Loader load) {
   io::ExpectationJudge judge(setup, io::reload_from_file(arguments.operands.front(), options));
   show_notes(setup);
 
-  fleet::RunOptions run{{&judge}};
+  fleet::RunOptions run{.sinks = {&judge}, .source = setup.source.get()};
   const auto log = chosen_log(arguments, setup);
   if (log) run.sinks.push_back(log.get());
   const auto report = arguments.has("report") ? io::run_report(setup) : nullptr;

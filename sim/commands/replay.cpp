@@ -11,7 +11,9 @@ fleet::io::Setup load_traces(const std::vector<std::string>& paths,
       throw fleet::io::Error({path}, "this is a scenario, not records; use 'fleetsim run'");
     }
   }
-  return fleet::io::load_records(paths, options);
+  fleet::io::LoadOptions streamed = options;
+  streamed.stream = true;
+  return fleet::io::load_records(paths, streamed);
 }
 
 }  // namespace

@@ -3,10 +3,13 @@
 #include <doctest/doctest.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
+#include <tuple>
 
 #include "fleet/io/detail/files.hpp"
-#include "fleet/io/trace_stream.hpp"
+#include "fleet/io/load.hpp"
 
 namespace fleet::io {
 namespace {
@@ -21,38 +24,49 @@ struct ScratchTrace {
       std::filesystem::temp_directory_path() / ("fleetsim-trace-" + std::to_string(::getpid()));
 };
 
-TEST_CASE("a stream gives the signals of a whole read, in the caller's vocabulary") {
+/// Each optional key is on some lines, and some lines are blank or long after the one before.
+std::string varied_trace() {
+  constexpr std::array<std::string_view, 7> kinds{
+      R"("app_fault")",
+      R"("xid","code":79,"gpu":"3")",
+      R"("metric","name":"power","value":-0.5)",
+      R"("outage","name":"GPU lost","until":999999999)",
+      R"("outage","name":"?","clears":true)",
+      R"("condition","name":"hot","clears":true,"source":"dcgm")",
+      R"("link_flap","detail":"x")"};
   std::string text;
   for (int line = 0; line < 70'000; ++line) {
-    text += R"({"at":)" + std::to_string(line) + R"(,"node":"n)" + std::to_string(line / 9) +
-            R"(","kind":"app_fault","job":"j)" + std::to_string(line % 7) + "\",\"gpu\":\"2\"}\n";
+    text += R"({"at":)" + std::to_string(line + line / 1000 * 9000) + R"(,"node":"n)" +
+            std::to_string(line / 9) + R"(","kind":)";
+    text += kinds[line % kinds.size()];
+    if (line % 3 == 0) text += R"(,"job":"j)" + std::to_string(line / 50) + '"';
+    text += line % 777 == 0 ? "}\n\n" : "}\n";
   }
-  const ScratchTrace trace(text);
-  Vocabulary names;
-  names.nodes.intern("n5");
-  names.words.intern("taken");
-  const auto stream = TraceStream::open(trace.path, names);
-  REQUIRE(stream);
-  std::string streamed;
-  for (auto batch = stream->next(); !batch.empty(); batch = stream->next()) {
-    for (const Signal& signal : batch) append_trace_line(streamed, signal, names, false);
-  }
-  CHECK(streamed == text);
-  CHECK(names.nodes[0] == "n5");
-  CHECK(stream->notes() == read_records({trace.path}).notes);
+  return text;
 }
 
-TEST_CASE("a stream refuses a trace that is out of order") {
-  const ScratchTrace trace(R"({"at":2,"node":"a","kind":"off_bus"}
-{"at":1,"node":"a","kind":"off_bus"})");
-  Vocabulary names;
-  CHECK_THROWS_AS(TraceStream::open(trace.path, names)->next(), UnsortedTrace);
+auto all_fields(const Signal& each) {
+  return std::tuple(each.at, each.until, each.value, each.node, each.job, each.gpu, each.name,
+                    each.detail, each.source, each.file, each.line, each.code, each.kind,
+                    each.clears, each.outage);
 }
 
-TEST_CASE("only JSON Lines traces are streamed") {
-  const ScratchTrace table("at,node,kind\n1,a,off_bus\n");
-  Vocabulary names;
-  CHECK_FALSE(TraceStream::open(table.path, names));
+TEST_CASE("a streamed trace gives the signals and the names of one that is held") {
+  const ScratchTrace trace(varied_trace());
+  const Setup held = load_records({trace.path});
+  const Setup streamed = load_records({trace.path}, {.stream = true});
+  CHECK_FALSE(held.source);
+  REQUIRE(streamed.source);
+  CHECK(streamed.scenario.events.size() < 20);
+  std::vector<Signal> signals;
+  for (auto batch = streamed.source->next(); !batch.empty(); batch = streamed.source->next()) {
+    signals.insert(signals.end(), batch.begin(), batch.end());
+  }
+  CHECK(std::ranges::equal(signals, held.scenario.events, {}, all_fields, all_fields));
+  CHECK(streamed.scenario.names.nodes.all() == held.scenario.names.nodes.all());
+  CHECK(streamed.scenario.names.jobs.all() == held.scenario.names.jobs.all());
+  CHECK(streamed.scenario.names.words.all() == held.scenario.names.words.all());
+  CHECK(streamed.classified_share == held.classified_share);
 }
 
 TEST_CASE("a signal keeps its file and line") {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "fleet/model/matcher.hpp"
+#include "fleet/world/assumption_index.hpp"
 #include "fleet/world/faults.hpp"
 
 namespace fleet::detail {
@@ -17,21 +17,32 @@ class Recordings {
       : uses(ground.scenario.inference.assumptions.size()),
         ground_(ground),
         faults_(faults),
-        inference_(ground.scenario.inference) {}
+        inference_(ground.scenario.inference),
+        assumptions_(ground.scenario) {}
 
   /// The signal as triage should see it, or null. It is valid until the next call.
   const Signal* admit(const Signal& signal) {
     const bool outage = records_outage(signal);
-    if (!inference_.on && !outage && signal.until == never && !signal.clears) return &signal;
     if (signal.clears) return admit_clear(signal) ? &signal : nullptr;
     const Id assumption = inference_.on || outage ? assumption_for(signal) : no_id;
+    const bool fault =
+        outage || (assumption != no_id && type_of(assumption).origin <= Origin::planned);
+    return fault || signal.until != never ? show(signal, assumption, fault) : &signal;
+  }
+
+  std::vector<std::uint64_t> uses;
+  Time last_recorded = 0;  ///< The latest `until`.
+  bool saw_fault = false;
+
+ private:
+  [[gnu::noinline]] const Signal* show(const Signal& signal, Id assumption, bool fault) {
     if (signal.until != never) last_recorded = std::max(last_recorded, signal.until);
     shown_ = signal;
     shown_.until = never;
-    if (outage || (assumption != no_id && type_of(assumption).origin <= Origin::planned)) {
+    if (fault) {
       shown_ = faults_.symptoms.charged(shown_);
       saw_fault = true;
-      if (attach(signal, assumption, outage)) return &shown_;
+      if (attach(signal, assumption, records_outage(signal))) return &shown_;
       ++ground_.counts.set_aside;
       return nullptr;
     }
@@ -43,11 +54,6 @@ class Recordings {
     return &shown_;
   }
 
-  std::vector<std::uint64_t> uses;
-  Time last_recorded = 0;  ///< The latest `until`.
-  bool saw_fault = false;
-
- private:
   /// The recorded signals of one fault.
   struct Episode {
     FaultHandle fault;
@@ -68,19 +74,8 @@ class Recordings {
   }
 
   Id assumption_for(const Signal& signal) {
-    const Scenario& scenario = ground_.scenario;
-    if (episodes_.empty()) {
-      episodes_.resize(scenario.fleet.size());
-      for (const Assumption& each : inference_.assumptions) {
-        matchers_.emplace_back(each.match, no_classes_, scenario.fleet, scenario.names);
-      }
-    }
-    const Duration length = signal.until == never ? -1 : signal.until - signal.at;
-    for (Id index = 0; index < matchers_.size(); ++index) {
-      const Duration least = inference_.assumptions[index].longer_than;
-      if ((least < 0 || length > least) && matchers_[index](signal, idle_)) return index;
-    }
-    return no_id;
+    if (episodes_.empty()) episodes_.resize(ground_.scenario.fleet.size());
+    return assumptions_.find(signal);
   }
 
   /// The episode that the signal continues, if any.
@@ -184,9 +179,7 @@ class Recordings {
   Ground& ground_;
   Faults& faults_;
   const Inference& inference_;
-  const XidTable no_classes_;
-  const FleetView idle_;
-  std::vector<Matcher> matchers_;
+  AssumptionIndex assumptions_;
   std::vector<std::vector<Episode>> episodes_;
   Signal shown_;
 };

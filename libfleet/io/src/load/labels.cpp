@@ -35,6 +35,14 @@ const Signal* meaning_of(std::string_view label, const std::vector<LabelRule>& r
   return nullptr;
 }
 
+std::map<NameId, std::uint64_t> outages_by_label(const std::vector<Signal>& events) {
+  std::map<NameId, std::uint64_t> counts;
+  for (const Signal& signal : events) {
+    if (signal.kind == SignalKind::outage) counts[signal.name] += signal.clears ? 0 : 1;
+  }
+  return counts;
+}
+
 }  // namespace
 
 void declare_labels(Keys& keys, Draft& draft) {
@@ -53,27 +61,35 @@ void read_label_file(Draft& draft, const std::string& path, const Location& name
 
 void classify_outages(Draft& draft) {
   std::vector<Signal>& events = draft.scenario.events;
-  const auto is_outage = [](const Signal& signal) { return signal.kind == SignalKind::outage; };
-  if (std::none_of(events.begin(), events.end(), is_outage)) return;
+  const auto counts = draft.spool != nullptr ? draft.spool->outages() : outages_by_label(events);
+  if (counts.empty()) return;
   read_label_table(draft,
                    yaml::parse(embedded("tables/labels.yaml").value_or(""), "tables/labels.yaml"));
-  std::map<NameId, const Signal*> meanings;
+  std::map<NameId, Signal> meanings;
   double outages = 0;
   double classified = 0;
-  for (Signal& signal : events) {
-    if (!is_outage(signal)) continue;
-    const auto [found, added] = meanings.try_emplace(signal.name);
-    if (added) found->second = meaning_of(draft.scenario.names.words[signal.name], draft.labels);
-    outages += signal.clears ? 0 : 1;
-    if (found->second == nullptr) continue;
-    classified += signal.clears ? 0 : 1;
-    signal.outage = true;
-    signal.detail = signal.name;
-    signal.kind = found->second->kind;
-    signal.code = found->second->code;
-    signal.name = found->second->name;
+  for (const auto& [label, count] : counts) {
+    outages += static_cast<double>(count);
+    if (const Signal* meaning = meaning_of(draft.scenario.names.words[label], draft.labels)) {
+      meanings.emplace(label, *meaning);
+      classified += static_cast<double>(count);
+    }
   }
   if (outages > 0) draft.setup.classified_share = classified / outages;
+
+  const auto classify = [meanings = std::move(meanings)](Signal& signal) {
+    const auto found = meanings.find(signal.name);
+    if (found == meanings.end()) return;
+    signal.outage = true;
+    signal.detail = signal.name;
+    signal.kind = found->second.kind;
+    signal.code = found->second.code;
+    signal.name = found->second.name;
+  };
+  for (Signal& signal : events) {
+    if (signal.kind == SignalKind::outage) classify(signal);
+  }
+  if (draft.spool != nullptr) draft.spool->amend_outages(classify);
 }
 
 }  // namespace fleet::io::detail::load

@@ -99,9 +99,7 @@ void declare_scenario(Keys& keys, Draft& draft, const std::vector<std::string>& 
   keys.sequence("traces", "Files with more events, jobs or topology.", with(declare_trace));
   keys.section("telemetry", "Metrics, whose outliers become signals.", with(declare_telemetry));
   keys.then([&] {
-    if (!records.empty()) {
-      draft.traces.push_back({draft.read(records, draft.options.import), {}, {records[0]}});
-    }
+    if (!records.empty()) read_bare_records(draft, keys.value(), records);
     settle_start(draft, keys.value());
     settle_fleet(draft, keys.value());
     if (!draft.options.labels.empty()) read_label_file(draft, draft.options.labels, {"--labels"});

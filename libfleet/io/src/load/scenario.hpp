@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "fleet/io/detail/spool.hpp"
 #include "fleet/io/load.hpp"
 #include "fleet/io/outlook.hpp"
 #include "policy.hpp"
@@ -80,6 +81,7 @@ struct Draft {
   Outlook outlook = Outlook::usual;
   bool bare = false;         ///< Records, with no scenario file.
   Memory* memory = nullptr;  ///< Null for an input that is loaded only once.
+  Spool* spool = nullptr;    ///< Holds the signals of a streamed trace.
 
   [[nodiscard]] Records read(const std::vector<std::string>& paths, const ImportOptions& how) const;
 
@@ -128,6 +130,8 @@ void declare_property(Keys& keys, std::string& name, PropertyClaim& claim);
 /// After `done`. Returns whether the line names a built-in property.
 bool settle_property(const Keys& keys, const std::string& name, PropertyClaim& claim);
 
+/// The records that stand in the scenario `root`, streamed where that changes nothing.
+void read_bare_records(Draft& draft, const Value& root, const std::vector<std::string>& paths);
 /// Makes the fleet from the traces if none was written, and then the network.
 void settle_fleet(Draft& draft, const Value& root);
 /// Checks the network as a graph, and flattens it into `fleet.parts`.

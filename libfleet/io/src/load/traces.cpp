@@ -9,44 +9,27 @@
 namespace fleet::io::detail::load {
 namespace {
 
-/// The ids in `into` of the names in `from`.
-class Renaming {
- public:
-  Renaming(const Names& from, Names& into) {
-    for (const std::string& name : from.all()) ids_.push_back(into.intern(name));
-  }
-  void operator()(Id& id) const {
-    if (id != no_id) id = ids_[id];
-  }
-
- private:
-  std::vector<Id> ids_;
-};
-
 void adopt_signals(Draft& draft, Records& records, Time origin) {
   Vocabulary& names = draft.scenario.names;
-  const Renaming job(records.names.jobs, names.jobs);
-  const Renaming word(records.names.words, names.words);
-  std::vector<NodeId> nodes;
-  for (const std::string& name : records.names.nodes.all()) nodes.push_back(names.nodes.find(name));
+  const Renaming ids{
+      {records.names.nodes, [&](const std::string& name) { return names.nodes.find(name); }},
+      IdMap::interning(records.names.jobs, names.jobs),
+      IdMap::interning(records.names.words, names.words)};
+  if (draft.spool != nullptr) draft.spool->move(ids, origin);
   std::vector<Signal>& signals = records.signals;
   std::size_t kept = 0;
   for (Signal signal : signals) {
     if (signal.at < origin && (signal.until == never || signal.until <= origin)) continue;
-    if (nodes[signal.node] == no_id || signal.at - origin > longest_duration) {
+    if (ids.nodes[signal.node] == no_id || signal.at - origin > longest_duration) {
       throw Error({std::string(records.names.words[signal.file]), signal.line},
-                  nodes[signal.node] != no_id
+                  ids.nodes[signal.node] != no_id
                       ? "the time is past the limit of 1,000 years from the start"
                       : unknown_word("node", records.names.nodes[signal.node],
                                      words_of(names.nodes.all())));
     }
     signal.at = std::max<Time>(signal.at - origin, 0);
     if (signal.until != never) signal.until -= origin;
-    signal.node = nodes[signal.node];
-    job(signal.job);
-    for (NameId* id : {&signal.gpu, &signal.name, &signal.detail, &signal.source, &signal.file}) {
-      word(*id);
-    }
+    ids.apply(signal);
     signals[kept++] = signal;
   }
   if (kept < signals.size()) {
@@ -98,7 +81,29 @@ void adopt_jobs(Draft& draft, const Trace& trace, Time origin) {
   }
 }
 
+/// Whether the run would play the records whole and as they are, and nothing beside them.
+bool can_stream(const Draft& draft, const Value& root) {
+  const LoadOptions& options = draft.options;
+  for (const char* key : {"start", "fleet", "traces", "events"}) {
+    if (root.find(key) != nullptr) return false;
+  }
+  return options.stream && draft.memory == nullptr && options.from.empty() && options.to.empty() &&
+         !options.scale_to;
+}
+
 }  // namespace
+
+void read_bare_records(Draft& draft, const Value& root, const std::vector<std::string>& paths) {
+  const ImportOptions& how = draft.options.import;
+  const auto spool = std::make_shared<Spool>();
+  draft.traces.push_back(
+      {can_stream(draft, root) ? read_spooled(paths, how, *spool) : draft.read(paths, how),
+       {},
+       {paths[0]}});
+  if (spool->size() == 0) return;
+  draft.spool = spool.get();
+  draft.setup.source = spool;
+}
 
 void declare_import_options(Keys& keys, ImportOptions& options) {
   keys.add("node", options.node, as::text, "The host of records that name none.");

@@ -38,6 +38,8 @@ class Import {
     check_zone(options.timezone, {"--timezone"});
   }
 
+  void allow(Spool* spool) { collector_.spool = spool; }
+
   void read(Input input, bool in_folder) {
     Reading reading(std::move(input), options_);
     const std::string& name = reading.input.name();
@@ -77,10 +79,15 @@ class Import {
     Records& records = collector_.records;
     write_notes(records.notes);
     for (const auto& source : sources_) source->finish(collector_);
-    sort_by_time(records.signals);
-    if (files_.size() > 1) drop_overlap(records);
-    for (const auto& source : sources_) source->amend(collector_);
-    renumber_nodes(records);
+    if (stays_spooled()) {
+      records.signals = collector_.spool->outline();
+    } else {
+      if (collector_.spool != nullptr) unspool(*collector_.spool);
+      sort_by_time(records.signals);
+      if (files_.size() > 1) drop_overlap(records);
+      for (const auto& source : sources_) source->amend(collector_);
+      renumber_nodes(records);
+    }
     note_split_hosts(records);
     return std::move(records);
   }
@@ -91,6 +98,25 @@ class Import {
     std::string_view format;
     Tally tally;
   };
+
+  [[nodiscard]] bool stays_spooled() const {
+    constexpr std::uint64_t least_spooled = 50'000;
+    const Spool* const spool = collector_.spool;
+    return spool != nullptr && spool->size() >= least_spooled && spool->sorted();
+  }
+
+  void unspool(Spool& spool) {
+    for (auto batch = spool.next(); !batch.empty(); batch = spool.next()) {
+      for (const Signal& signal : batch) {
+        try {
+          collector_.add(signal);
+        } catch (const Ambiguous& error) {
+          throw Error({files_[0].name, signal.line}, error.cause());
+        }
+      }
+    }
+    spool.clear();
+  }
 
   void find_mapped_columns(const Preview& preview) {
     for (const auto& [field, column] : options_.columns) {
@@ -143,15 +169,26 @@ class Import {
   std::set<std::string> mapped_found_;
 };
 
+Records read_listed(const std::vector<std::string>& paths, const ImportOptions& options,
+                    Spool* spool) {
+  Import reader(options);
+  const std::vector<ListedFile> files = list_files(paths);
+  if (files.size() == 1) reader.allow(spool);
+  for (const ListedFile& file : files) reader.read(Input(file.path), file.in_folder);
+  return reader.finish();
+}
+
 }  // namespace
+
+Records read_spooled(const std::vector<std::string>& paths, const ImportOptions& options,
+                     Spool& spool) {
+  return read_listed(paths, options, &spool);
+}
+
 }  // namespace detail
 
 Records read_records(const std::vector<std::string>& paths, const ImportOptions& options) {
-  detail::Import reader(options);
-  for (const detail::ListedFile& file : detail::list_files(paths)) {
-    reader.read(detail::Input(file.path), file.in_folder);
-  }
-  return reader.finish();
+  return detail::read_listed(paths, options, nullptr);
 }
 
 Records parse_records(const std::string& name, std::string_view content,

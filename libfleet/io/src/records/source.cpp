@@ -83,7 +83,7 @@ void Collector::check_clock(const Reading& reading, bool absolute) {
   records.absolute = absolute;
 }
 
-void Collector::add(const Signal& signal) {
+void Collector::hold(const Signal& signal) {
   if (records.signals.size() >= most_signals) {
     throw Ambiguous("the records are past the limit of 100,000,000 signals");
   }

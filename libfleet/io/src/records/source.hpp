@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fleet/io/detail/reading.hpp"
+#include "fleet/io/detail/spool.hpp"
 #include "fleet/io/detail/table.hpp"
 #include "fleet/io/records.hpp"
 #include "reading/letters.hpp"
@@ -37,6 +38,8 @@ struct Preview {
 class Collector {
  public:
   Records records;
+  Spool* spool = nullptr;      ///< Where a source may leave its signals, if it never looks back.
+  std::unique_ptr<Tape> tape;  ///< While there is one, `add` writes to it.
 
   /// A signal on `host` that points at the current record.
   Signal signal(const Reading& reading, Stamp stamp, std::string_view host, SignalKind kind);
@@ -45,7 +48,7 @@ class Collector {
   NameId word(std::string_view text) {
     return text.empty() ? no_id : records.names.words.intern(text);
   }
-  void add(const Signal& signal);
+  void add(const Signal& signal) { tape ? tape->add(signal) : hold(signal); }
   void link(Uplink uplink);
   /// States it once, however often it is called.
   void assume(const std::string& assumption);
@@ -57,6 +60,7 @@ class Collector {
   [[nodiscard]] bool has_times() const { return !first_timed_.file.empty(); }
 
  private:
+  void hold(const Signal& signal);
   void check_clock(const Reading& reading, bool absolute);
 
   static constexpr std::size_t most_signals = 100'000'000;

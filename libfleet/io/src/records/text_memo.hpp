@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
@@ -11,7 +12,8 @@
 namespace fleet::io::detail {
 
 /// Remembers the number that a text stood for. A text of up to 16 bytes lies in its slot, so
-/// finding it costs one cache line and no call.
+/// finding it costs one cache line and no call. Texts hold no zero byte, and 16 bytes can be
+/// read from the start of each.
 class TextMemo {
  public:
   /// `no_id` if it was never remembered.
@@ -44,28 +46,21 @@ class TextMemo {
   }
 
  private:
-  /// The head and the tail overlap where the text is short.
+  /// The text, filled up with zeros.
   struct Slot {
     std::uint64_t head = 0;
     std::uint64_t tail = 0;
-    std::uint32_t size = 0;
     Id value = no_id;
   };
 
-  template <class Word>
-  static Slot ends_of(std::string_view text) {
-    Word head = 0;
-    Word tail = 0;
-    std::memcpy(&head, text.data(), sizeof head);
-    std::memcpy(&tail, text.data() + text.size() - sizeof tail, sizeof tail);
-    return {head, tail, static_cast<std::uint32_t>(text.size())};
-  }
-
+  // It has no branches, since the length of the next text is hard to predict.
   static Slot key_of(std::string_view text) {
-    if (text.size() >= 8) return ends_of<std::uint64_t>(text);
-    if (text.size() >= 4) return ends_of<std::uint32_t>(text);
-    if (text.size() >= 2) return ends_of<std::uint16_t>(text);
-    return text.empty() ? Slot{} : ends_of<std::uint8_t>(text);
+    static constexpr std::array<std::uint64_t, 4> masks{UINT64_MAX, UINT64_MAX, 0, 0};
+    std::array<std::uint64_t, 2> words{};
+    std::array<std::uint64_t, 2> mask{};
+    std::memcpy(words.data(), text.data(), 16);
+    std::memcpy(mask.data(), reinterpret_cast<const char*>(masks.data()) + 16 - text.size(), 16);
+    return {words[0] & mask[0], words[1] & mask[1]};
   }
 
   static std::size_t hash_of(const Slot& key) {
@@ -76,7 +71,7 @@ class TextMemo {
     const std::size_t mask = slots_.size() - 1;
     for (std::size_t place = hash_of(key);; ++place) {
       const Slot& slot = slots_[place & mask];
-      const bool same = slot.head == key.head && slot.tail == key.tail && slot.size == key.size;
+      const bool same = ((slot.head ^ key.head) | (slot.tail ^ key.tail)) == 0;
       if (same || slot.value == no_id) return place & mask;
     }
   }

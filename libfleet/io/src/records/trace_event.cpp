@@ -68,7 +68,7 @@ void read_until(Signal& signal, std::string_view text, Reading& reading, bool ab
   if (end.at < signal.at) throw Error(fmt::format("it ends, at {}, before it starts", text));
 }
 
-void add_trace_event(const TraceFields& fields, Reading& reading, Collector& collector) {
+Signal add_trace_event(const TraceFields& fields, Reading& reading, Collector& collector) {
   using enum TraceKey;
   if (fields[at].empty()) refuse_missing(at, "an event");
   if (fields[node].empty() && reading.options.node.empty()) refuse_missing(node, "an event");
@@ -95,6 +95,7 @@ void add_trace_event(const TraceFields& fields, Reading& reading, Collector& col
   signal.source = collector.word(fields[source]);
   signal.detail = collector.word(fields[detail]);
   collector.add(signal);
+  return signal;
 }
 
 void add_trace_event(const Json& event, Reading& reading, Collector& collector) {

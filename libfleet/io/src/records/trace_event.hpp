@@ -45,7 +45,7 @@ std::uint32_t parse_code(std::string_view text);
 /// Sets `until` from its text, which must not precede the signal.
 void read_until(Signal& signal, std::string_view text, Reading& reading, bool absolute);
 
-void add_trace_event(const TraceFields& fields, Reading& reading, Collector& collector);
+Signal add_trace_event(const TraceFields& fields, Reading& reading, Collector& collector);
 void add_trace_event(const Json& event, Reading& reading, Collector& collector);
 
 }  // namespace fleet::io::detail

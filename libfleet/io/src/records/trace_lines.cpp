@@ -101,16 +101,13 @@ bool is_trace_lines(const Preview& preview) {
          first.size() > 1 && whole;
 }
 
-bool TraceLines::read(std::size_t most) {
-  while (collector_.records.signals.size() < most) {
-    const std::size_t count = scan_group();
-    if (count == 0) return false;
-    for (std::size_t index = 0; index < count; ++index) {
-      ++reading_.line;
-      reading_.record([&] { return read_line(group_[index]); });
-    }
+bool TraceLines::read_some() {
+  const std::size_t count = scan_group();
+  for (std::size_t index = 0; index < count; ++index) {
+    ++reading_.line;
+    reading_.record([&] { return read_line(group_[index]); });
   }
-  return true;
+  return count > 0;
 }
 
 // Scanning several lines first lets the cache misses of their names overlap. Inlined whole, the
@@ -124,10 +121,11 @@ bool TraceLines::read(std::size_t most) {
     if (!input.next_line(line.text)) break;
     if (count++ == 0) partial = input.unread().size() - (input.unread().rfind('\n') + 1);
     line.keys = {};
+    // Absent, these are looked up as empty, which costs less than a mispredicted branch.
+    line.fields[TraceKey::node] = line.fields[TraceKey::job] = line.text.substr(0, 0);
     line.plain = PlainLine(line.text).scan(line.fields, line.keys);
-    for (const TraceKey key : {TraceKey::node, TraceKey::job}) {
-      if (line.keys.contains(key)) memo(key).expect(line.fields[key]);
-    }
+    memo(TraceKey::node).expect(line.fields[TraceKey::node]);
+    memo(TraceKey::job).expect(line.fields[TraceKey::job]);
   } while (count < group_.size() && input.unread().size() > partial);
   return count;
 }
@@ -155,20 +153,21 @@ bool TraceLines::recall(const TraceFields& fields, EnumSet<TraceKey> keys) {
     known = known && id != no_id;
     return id;
   };
-  const Signal signal{.node = recalled(node),
-                      .job = recalled(job),
-                      .gpu = recalled(gpu),
-                      .detail = recalled(detail),
-                      .file = file_,
-                      .line = static_cast<std::uint32_t>(reading_.line),
-                      .code = keys.contains(code) ? recalled(code) : 0,
-                      .kind = static_cast<SignalKind>(recalled(kind))};
+  Signal signal{.node = memo(node).find(fields[node]),
+                .job = memo(job).find(fields[job]),
+                .gpu = recalled(gpu),
+                .detail = recalled(detail),
+                .file = file_,
+                .line = static_cast<std::uint32_t>(reading_.line),
+                .code = keys.contains(code) ? recalled(code) : 0,
+                .kind = static_cast<SignalKind>(recalled(kind))};
   const SignalKind last_complete = keys.contains(code) ? SignalKind::sxid : SignalKind::link_flap;
+  known &= (signal.job == no_id) == fields[job].empty();
   if (!known || signal.node == no_id || signal.kind > last_complete) return false;
   const Stamp stamp = reading_.times.read(fields[at]);
   if (stamp.absolute != collector_.records.absolute) return false;
+  signal.at = stamp.at;
   collector_.add(signal);
-  collector_.records.signals.back().at = stamp.at;
   return true;
 }
 
@@ -177,8 +176,7 @@ bool TraceLines::recall(const TraceFields& fields, EnumSet<TraceKey> keys) {
   for (std::size_t key = 0; key < trace_keys.size(); ++key) {
     if (!keys.contains(static_cast<TraceKey>(key))) fields.texts[key] = {};
   }
-  add_trace_event(fields, reading_, collector_);
-  const Signal& signal = collector_.records.signals.back();
+  const Signal signal = add_trace_event(fields, reading_, collector_);
   file_ = signal.file;
   for (const auto& [key, id] : {std::pair(node, signal.node),
                                 {job, signal.job},

@@ -18,8 +18,8 @@ class TraceLines {
  public:
   TraceLines(Reading& reading, Collector& collector) : reading_(reading), collector_(collector) {}
 
-  /// Reads until the collector holds at least `most` signals; false at the end of the file.
-  bool read(std::size_t most);
+  /// Reads a few lines; false at the end of the file.
+  bool read_some();
 
  private:
   struct Scanned {

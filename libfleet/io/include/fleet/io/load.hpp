@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include "fleet/io/expectation.hpp"
 #include "fleet/io/records.hpp"
 #include "fleet/model/policy.hpp"
+#include "fleet/run/result.hpp"
 #include "fleet/world/scenario.hpp"
 
 // Each function throws `Error` on bad input.
@@ -31,6 +33,8 @@ struct LoadOptions {
   std::string from;                       ///< A date, or a time from the start: "180d".
   std::string to;                         ///< Likewise; what begins then is left out.
   std::optional<Policy> given_policy;     ///< In place of `policy` and the scenario's.
+  /// Lets `load_records` leave a long, sorted trace outside memory; see `Setup::source`.
+  bool stream = false;
 };
 
 /// A scenario and its policy, checked against each other and ready to run.
@@ -39,6 +43,9 @@ struct Setup {
   Scenario scenario;
   Policy policy;
   std::vector<Expectation> expectations;
+  /// Null unless the trace is streamed. Then it is the `RunOptions::source` of one run, and the
+  /// scenario's `events` only outline the trace: they give its start, its end and its labels.
+  std::shared_ptr<SignalSource> source;
   Time start = 0;      ///< Absolute.
   bool dated = false;  ///< Whether the input gave real dates.
   std::string timezone = "UTC";

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <system_error>
@@ -15,10 +16,11 @@ namespace {
 
 class FileBytes final : public Bytes {
  public:
-  explicit FileBytes(const std::string& path)
-      : descriptor_(path == "-" ? ::dup(STDIN_FILENO)
-                                : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  FileBytes(const std::string& path, std::uint64_t offset, std::uint64_t size)
+      : descriptor_(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)),
+        left_(size) {
     if (descriptor_ < 0) refuse();
+    if (offset > 0 && ::lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0) left_ = 0;
   }
   FileBytes(const FileBytes&) = delete;
   FileBytes& operator=(const FileBytes&) = delete;
@@ -26,8 +28,11 @@ class FileBytes final : public Bytes {
 
   std::size_t read(char* into, std::size_t size) override {
     while (true) {
-      const ssize_t got = ::read(descriptor_, into, size);
-      if (got >= 0) return static_cast<std::size_t>(got);
+      const ssize_t got = ::read(descriptor_, into, std::min<std::uint64_t>(size, left_));
+      if (got >= 0) {
+        left_ -= got;
+        return static_cast<std::size_t>(got);
+      }
       if (errno != EINTR) refuse();
     }
   }
@@ -38,6 +43,7 @@ class FileBytes final : public Bytes {
   }
 
   int descriptor_;
+  std::uint64_t left_;
 };
 
 class MemoryBytes final : public Bytes {
@@ -110,8 +116,9 @@ class DecodedBytes final : public Bytes {
 
 }  // namespace
 
-std::unique_ptr<Bytes> file_bytes(const std::string& path) {
-  return std::make_unique<FileBytes>(path);
+std::unique_ptr<Bytes> file_bytes(const std::string& path, std::uint64_t offset,
+                                  std::uint64_t size) {
+  return std::make_unique<FileBytes>(path, offset, size);
 }
 
 std::unique_ptr<Bytes> memory_bytes(std::string_view content) {

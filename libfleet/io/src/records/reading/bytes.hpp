@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -29,7 +30,8 @@ class Codec {
 std::unique_ptr<Codec> decompressor_for(std::string_view opening);
 std::unique_ptr<Codec> transcoder_for(std::string_view opening);
 
-std::unique_ptr<Bytes> file_bytes(const std::string& path);
+std::unique_ptr<Bytes> file_bytes(const std::string& path, std::uint64_t offset = 0,
+                                  std::uint64_t size = UINT64_MAX);
 std::unique_ptr<Bytes> memory_bytes(std::string_view content);
 /// Decompressed and in UTF-8.
 std::unique_ptr<Bytes> plain_text(std::unique_ptr<Bytes> raw);

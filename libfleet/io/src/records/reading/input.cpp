@@ -27,6 +27,7 @@ auto naming_file(const std::string& name, Work work) {
 
 Input::Input(const std::string& path)
     : name_(path == "-" ? "standard input" : path),
+      path_(path == "-" ? "" : path),
       bytes_(naming_file(name_, [&] { return plain_text(file_bytes(path)); })) {
   open();
 }
@@ -36,6 +37,11 @@ Input::Input(std::string name, std::string_view content)
       bytes_(naming_file(name_, [&] { return plain_text(memory_bytes(content)); })) {
   open();
 }
+
+Input::Input(const std::string& path, std::uint64_t offset, std::uint64_t size)
+    : name_(path),
+      path_(path),
+      bytes_(naming_file(name_, [&] { return file_bytes(path, offset, size); })) {}
 
 Input::Input(Input&&) noexcept = default;
 Input::~Input() = default;

@@ -144,6 +144,7 @@ void TimeReader::observe(std::string_view text) {
 }
 
 void TimeReader::settle_order(WrittenDate& date, std::string_view text) {
+  met_either_order_ = true;
   if (order_ == DateOrder::unknown && date.month != date.day) {
     if (date.month <= 12 && date.day <= 12) {
       throw Ambiguous(fmt::format(

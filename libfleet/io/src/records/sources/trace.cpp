@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "../trace_lines.hpp"
+#include "../trace_parts.hpp"
 
 namespace fleet::io::detail {
 namespace {
@@ -27,8 +28,18 @@ class TraceSource final : public Source {
 
   void read(Reading& reading, Collector& collector) override {
     const Preview preview(reading);
+    if (collector.spool == nullptr) return read_events(preview, reading, collector);
+    if (is_trace_lines(preview) && spool_in_parts(reading, collector)) return;
+    collector.tape = std::make_unique<Tape>();
+    read_events(preview, reading, collector);
+    collector.spool->add(std::move(collector.tape), Renaming::none(collector.records.names), 0);
+  }
+
+ private:
+  static void read_events(const Preview& preview, Reading& reading, Collector& collector) {
     if (is_trace_lines(preview)) {
-      TraceLines(reading, collector).read(SIZE_MAX);
+      for (TraceLines lines(reading, collector); lines.read_some();) {
+      }
     } else if (preview.json) {
       each_json_record(reading, "events", [&](const Json& event) {
         add_trace_event(event, reading, collector);
@@ -39,7 +50,6 @@ class TraceSource final : public Source {
     }
   }
 
- private:
   static bool is_slip(const std::string& name, const Words& keys) {
     return std::any_of(keys.begin(), keys.end(), [&](std::string_view key) {
       return key[0] == name[0] && name.size() <= key.size() + 1 &&

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -22,10 +23,14 @@ class Input {
   explicit Input(const std::string& path);
   /// `content` must outlive the input.
   Input(std::string name, std::string_view content);
+  /// A stretch of a file, as it lies there. Nothing is buffered at first.
+  Input(const std::string& path, std::uint64_t offset, std::uint64_t size);
   Input(Input&&) noexcept;
   ~Input();
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// Empty for standard input and for text in memory.
+  [[nodiscard]] const std::string& path() const { return path_; }
   /// The number of the line that `next_line` gave last.
   [[nodiscard]] std::size_t line() const { return line_; }
 
@@ -42,6 +47,7 @@ class Input {
   void open();
 
   std::string name_;
+  std::string path_;
   std::unique_ptr<Bytes> bytes_;
   std::vector<char> buffer_;
   std::size_t start_ = 0;

@@ -42,6 +42,10 @@ class TimeReader {
   [[nodiscard]] int first_month() const { return first_month_; }
   [[nodiscard]] bool changed_year() const { return changed_year_; }
   [[nodiscard]] bool met_repeated_hour() const { return met_repeated_hour_; }
+  /// Whether any time could have been read otherwise after other times.
+  [[nodiscard]] bool used_earlier_times() const {
+    return met_either_order_ || first_month_ != 0 || met_repeated_hour_;
+  }
 
  private:
   Stamp read_date(std::string_view text);
@@ -62,6 +66,7 @@ class TimeReader {
   Duration steady_offset_ = 0;
   bool changed_year_ = false;
   bool met_repeated_hour_ = false;
+  bool met_either_order_ = false;
 };
 
 /// Seconds, or an epoch time in seconds, milliseconds, microseconds or nanoseconds.

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "fleet/model/matcher.hpp"
+#include "fleet/world/scenario.hpp"
+
+namespace fleet::detail {
+
+/// Finds the first assumption that fits a recorded signal. It remembers what each type of signal
+/// settles, so most signals are tried against none.
+class AssumptionIndex {
+ public:
+  explicit AssumptionIndex(const Scenario& scenario)
+      : scenario_(scenario), assumptions_(scenario.inference.assumptions) {}
+
+  /// `no_id` if none fits.
+  Id find(const Signal& signal) {
+    if (types_.empty()) prepare();
+    const std::uint64_t alert = pair_key(signal.code, signal.name);
+    const Id kind = 2 * static_cast<Id>(signal.kind) + (signal.outage ? 1 : 0);
+    Type& type = types_[(kind + 23 * (signal.code + 29 * signal.name)) % remembered];
+    if (type.kind != kind || type.alert != alert) type = look_up(signal, {alert, kind});
+    return type.certain ? type.first : try_from(type.first, signal);
+  }
+
+ private:
+  static constexpr std::size_t remembered = 256;
+
+  struct Type {
+    std::uint64_t alert = 0;
+    Id kind = no_id;
+    Id first = no_id;  ///< None before it can fit.
+    bool certain = true;
+  };
+
+  [[gnu::noinline]] void prepare() {
+    types_.resize(remembered);
+    for (const Assumption& each : assumptions_) {
+      matchers_.emplace_back(each.match, no_classes_, scenario_.fleet, scenario_.names);
+    }
+  }
+
+  [[gnu::noinline]] Type look_up(const Signal& signal, Type type) {
+    for (Id index = 0; index < matchers_.size(); ++index) {
+      const Matcher::Fit fit = matchers_[index].by_type(signal);
+      if (fit == Matcher::Fit::no) continue;
+      type.first = index;
+      type.certain = fit == Matcher::Fit::yes && assumptions_[index].longer_than < 0;
+      break;
+    }
+    return type;
+  }
+
+  [[gnu::noinline]] Id try_from(Id first, const Signal& signal) {
+    const Duration length = signal.until == never ? -1 : signal.until - signal.at;
+    for (Id index = first; index < matchers_.size(); ++index) {
+      const Duration least = assumptions_[index].longer_than;
+      if ((least < 0 || length > least) && matchers_[index](signal, idle_)) return index;
+    }
+    return no_id;
+  }
+
+  const Scenario& scenario_;
+  const std::vector<Assumption>& assumptions_;
+  const XidTable no_classes_;
+  const FleetView idle_;
+  std::vector<Matcher> matchers_;
+  std::vector<Type> types_;  ///< A type takes the place of another with its hash.
+};
+
+}  // namespace fleet::detail

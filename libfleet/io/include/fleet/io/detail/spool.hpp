@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "fleet/io/detail/renaming.hpp"
+#include "fleet/io/detail/tape.hpp"
+#include "fleet/io/records.hpp"
+#include "fleet/run/result.hpp"
+
+namespace fleet::io::detail {
+
+/// A trace that has been read and checked, and waits outside memory for one run.
+class Spool final : public SignalSource {
+ public:
+  /// The next stretch of the file.
+  void add(std::unique_ptr<Tape> tape, Renaming ids, std::size_t lines_before);
+
+  [[nodiscard]] std::uint64_t size() const;
+  [[nodiscard]] bool sorted() const;
+  /// By time: a signal at the start, the first outage of each label, and a signal at the end.
+  [[nodiscard]] std::vector<Signal> outline() const;
+  /// How many begin, by label.
+  [[nodiscard]] std::map<NameId, std::uint64_t> outages() const;
+
+  /// Makes what is played count from `origin`, in another vocabulary.
+  void move(const Renaming& ids, Time origin);
+  /// Has each outage changed as it is played.
+  void amend_outages(std::function<void(Signal&)> amend) { amend_ = std::move(amend); }
+
+  std::span<const Signal> next() override;
+  void clear() { parts_.clear(); }
+
+ private:
+  struct Part {
+    std::unique_ptr<Tape> tape;
+    Renaming ids;
+    std::uint32_t lines_before = 0;
+  };
+
+  void place(Signal& signal, const Part& part) const;
+
+  std::vector<Part> parts_;
+  std::size_t playing_ = 0;
+  Time origin_ = 0;
+  std::function<void(Signal&)> amend_;
+  std::vector<Signal> batch_;
+};
+
+/// As `read_records`. But if the paths are one long trace in order of time, its signals are left in
+/// `spool`, and the records hold only their outline.
+Records read_spooled(const std::vector<std::string>& paths, const ImportOptions& options,
+                     Spool& spool);
+
+}  // namespace fleet::io::detail
