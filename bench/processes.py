@@ -76,8 +76,10 @@ class Process:
     words: tuple[Word, ...]
 
     def command(self, tools: Tools) -> list[str | Path]:
-        words = (word if isinstance(word, str) else word(tools) for word in self.words)
-        return [tools.build / "fleetsim", *words]
+        command: list[str | Path] = [tools.build / "fleetsim"]
+        for word in self.words:
+            command.append(word if isinstance(word, str) else word(tools))
+        return command
 
     @property
     def wall_time(self) -> Measure:

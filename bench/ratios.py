@@ -26,6 +26,7 @@ TEN_DAYS = Trace(nodes=10_000, signals=1_000_000, days=10)
 LONG = Trace(nodes=10_000, signals=5_000_000, days=50)
 TENTH_OF_LONG = Trace(nodes=10_000, signals=500_000, days=5)
 BUSY_BUDGET = "--set=policy.budget.max_unavailable=200"
+UNEVENTFUL = LONG.replay("--policy=as-recorded", "--no-infer", "--quiet")
 SIMDJSON = "simdjson", LONG.simdjson_time
 
 YEAR = Process(("run", str(ROOT / "scenarios" / "year-10000-nodes.yaml"), "--quiet"))
@@ -43,9 +44,8 @@ def long_replay(policy: str, *settings: str) -> Row:
 
 
 def replay_growth(what: str, tenfold: Trace) -> Growth:
-    return Growth(
-        f"Replay: {what}", *(trace.replay("--quiet").cpu_time for trace in (DAY, tenfold))
-    )
+    usual = DAY.replay("--quiet")
+    return Growth(f"Replay: {what}", usual.cpu_time, tenfold.replay("--quiet").cpu_time)
 
 
 def year_growth(what: str, tenfold: GeneratedScenario) -> Growth:
@@ -71,6 +71,7 @@ ROWS: list[AnyRow] = [
     Row("Sweep of 1,000 years, two cores", sweep(2), "one core", sweep(1), 1.8),
     long_replay("fleethealth", BUSY_BUDGET),
     long_replay("default"),
+    Row("Replay of 5 M lines, nothing to decide", UNEVENTFUL.wall_time, *SIMDJSON),
     replay_growth("nodes", Trace(nodes=100_000, signals=100_000, days=1)),
     replay_growth("signals in a day", Trace(nodes=10_000, signals=1_000_000, days=1)),
     replay_growth("days", TEN_DAYS),
