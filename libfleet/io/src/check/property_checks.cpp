@@ -19,7 +19,7 @@ std::string by_rule(std::string_view rule) {
 
 std::string share_in_words(const Limit& limit) {
   if (!limit.share) return counted(std::max(limit.amount, limit.at_least), "node");
-  const std::string share = fmt::format("{}% of the fleet", limit.amount / 1e4);
+  std::string share = fmt::format("{}% of the fleet", limit.amount / 1e4);
   if (limit.at_least == 0) return share;
   return fmt::format("{} (or {})", share, counted(limit.at_least, "node"));
 }

@@ -66,9 +66,7 @@ class Shrinker {
       shrink_world();
       for (std::size_t index = 0; index < storm_.blows.size(); ++index) shrink_blow(index);
       for (std::size_t index = 0; index < storm_.jobs.size(); ++index) shrink_job(index);
-      for (std::size_t index = 0; index < storm_.orders.size(); ++index) {
-        put(storm_.orders[index].down, 0);
-      }
+      for (ScriptedOrder& order : storm_.orders) put(order.down, 0);
       round_times();
     }
     cut_short();
