@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "fleet/repair/transitions.hpp"
 
 // What a verdict does to a node's file.
@@ -80,11 +82,13 @@ inline Outcome outcome_of(Office& office, const Verdict& verdict) {
   return Office::goal_of(then) == Goal::none ? Outcome::acted : outcome_of_case(office, verdict);
 }
 
-/// One verdict waits behind a repair: the one that asks for most.
+/// One verdict waits behind a repair: the one that asks for most. One that may yet lapse must not
+/// push out one that will not.
 inline void enqueue(Office& office, const SharedVerdict& verdict) {
   const auto weight = [&](const Verdict& each) {
-    return std::pair{Office::goal_of(response_of(each, office.policy).then),
-                     office.planner.asked(&each)};
+    const Response& response = response_of(each, office.policy);
+    return std::tuple{Office::goal_of(response.then), !response.lapses,
+                      office.planner.asked(&each)};
   };
   SharedVerdict& queued = office.files[verdict->subject].queued;
   if (!queued || weight(*verdict) > weight(*queued)) queued = verdict;
