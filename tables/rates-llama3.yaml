@@ -9,8 +9,8 @@ random_faults:
   - {name: maintenance, per_1000_node_days: 0.2894, effect: dead, lasts: 2h}  # 32
   - {name: sram, per_1000_node_days: 0.1718, kind: xid, code: 95, cured_by: person}  # 19
   - {name: gsp, per_1000_node_days: 0.1537, kind: xid, code: 119, cured_by: reset}  # 17
-  - {name: infiniband_down, per_1000_node_days: 0.0633, kind: condition, effect: kills, cured_by: person}  # 7
+  - {name: infiniband_down, per_1000_node_days: 0.0633, kind: outage, effect: kills, cured_by: person}  # 7
   - {name: nccl, per_1000_node_days: 0.0633, effect: kills, lasts: 1s}  # 7
-  - {name: silent_data_corruption, per_1000_node_days: 0.0543, kind: condition, after: 2h, effect: corrupts}  # 6
+  - {name: silent_data_corruption, per_1000_node_days: 0.0543, kind: outage, after: 2h, effect: corrupts}  # 6
   - {name: gpu_hw_thermal_slowdown_active, per_1000_node_days: 0.0543, kind: condition, speed: 0.7}  # 6
   - {name: other, per_1000_node_days: 0.1447, effect: dead, cured_by: reboot}  # 16
