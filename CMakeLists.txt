@@ -5,6 +5,8 @@ project(fleetsim VERSION 1.0.0 LANGUAGES CXX
 option(FLEETSIM_UNITY "Compile each folder as one unit: faster when clean, slower per edit" ON)
 option(FLEETSIM_WERROR "Treat warnings as errors" OFF)
 option(FLEETSIM_TESTS "Offer the targets 'tests' and 'benchmarks'" OFF)
+option(FLEETSIM_CORE_ONLY "Offer only fleet::core, which needs no other library" OFF)
+option(FLEETSIM_INSTALL "Install the command and the libraries" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -18,7 +20,12 @@ endif()
 
 include(cmake/Targets.cmake)
 add_subdirectory(libfleet)
-add_subdirectory(sim)
+if(NOT FLEETSIM_CORE_ONLY)
+  add_subdirectory(sim)
+endif()
+if(FLEETSIM_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 
 if(FLEETSIM_TESTS)
   enable_testing()

@@ -1,9 +1,21 @@
-# Gives `target` the project's warnings and every .cpp file below `folder`.
-function(fleet_sources target folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  target_sources(${target} PRIVATE ${sources})
+# The same objects serve the command and the Python module. With hidden symbols, position-independent
+# code is inlined and called as freely as an executable's.
+function(fleet_options target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                          -Wno-missing-field-initializers $<$<BOOL:${FLEETSIM_WERROR}>:-Werror>)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                        CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
+# Gives `target` the project's options and every .cpp file below `folder`, but for any that
+# are named after it.
+function(fleet_sources target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  foreach(left_out IN LISTS ARGN)
+    list(FILTER sources EXCLUDE REGEX "/${left_out}$")
+  endforeach()
+  target_sources(${target} PRIVATE ${sources})
+  fleet_options(${target})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${FLEETSIM_UNITY} UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH parent)

@@ -1,6 +1,3 @@
-find_package(fmt REQUIRED)
-find_package(Threads REQUIRED)
-
 add_library(fleet_study STATIC)
 add_library(fleet::study ALIAS fleet_study)
 fleet_sources(fleet_study src)

@@ -11,6 +11,8 @@
 #include <filesystem>
 #include <system_error>
 
+#include "fleet/io/detail/shelf.hpp"
+
 namespace fleet::io::detail {
 namespace {
 
@@ -54,9 +56,7 @@ bool is_stream(const std::string& path) {
   throw Error({path}, "cannot write: " + cause);
 }
 
-}  // namespace
-
-std::string read_file(const std::string& path, const Location& named_at) {
+std::string read_from_disk(const std::string& path, const Location& named_at) {
   constexpr std::size_t largest = std::size_t{256} << 20U;
   const auto refuse = [&](const std::string& cause) {
     if (named_at.file.empty()) return Error({path}, "cannot read: " + cause);
@@ -73,6 +73,15 @@ std::string read_file(const std::string& path, const Location& named_at) {
     if (got > 0) content.append(block.data(), static_cast<std::size_t>(got));
     if (content.size() > largest) throw refuse("it is past the limit of 256 MiB");
   }
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path, const Location& named_at) {
+  const auto read = [&] { return read_from_disk(path, named_at); };
+  Shelf* const shelf = Shelf::current();
+  const auto held = shelf != nullptr ? shelf->file(path, read) : std::nullopt;
+  return held ? std::string(*held) : read();
 }
 
 void write_file(const std::string& path, std::string_view content) {
@@ -110,11 +119,15 @@ void write_standard_output(std::string_view text) {
 }
 
 bool is_file(const std::string& path) {
+  Shelf* const shelf = Shelf::current();
+  if (const auto known = shelf != nullptr ? shelf->is_file(path) : std::nullopt) return *known;
   std::error_code ignored;
   return fs::exists(path, ignored) && !is_folder(path);
 }
 
 bool is_folder(const std::string& path) {
+  Shelf* const shelf = Shelf::current();
+  if (const auto known = shelf != nullptr ? shelf->is_folder(path) : std::nullopt) return *known;
   std::error_code ignored;
   return fs::is_directory(path, ignored);
 }
@@ -124,6 +137,9 @@ std::string beside(const std::string& file, const std::string& path) {
 }
 
 std::vector<std::string> files_below(const std::string& folder) {
+  Shelf* const shelf = Shelf::current();
+  if (const auto known = shelf != nullptr ? shelf->files_below(folder) : std::nullopt)
+    return *known;
   std::vector<std::string> files;
   std::error_code failure;
   for (fs::recursive_directory_iterator entry(folder, failure), end; !failure && entry != end;
@@ -136,6 +152,7 @@ std::vector<std::string> files_below(const std::string& folder) {
   }
   if (failure) throw Error({folder}, "cannot list: " + failure.message());
   std::sort(files.begin(), files.end());
+  if (shelf != nullptr) shelf->note_listing(folder, files);
   return files;
 }
 

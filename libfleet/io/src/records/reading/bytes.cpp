@@ -6,13 +6,21 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdint>
+#include <stdexcept>
 #include <system_error>
 #include <utility>
 
+#include "fleet/io/detail/shelf.hpp"
 #include "fleet/io/error.hpp"
 
 namespace fleet::io::detail {
 namespace {
+
+void stop_if_abandoned() {
+  const Shelf* const shelf = Shelf::current();
+  // Not an `Error`, which --skip-bad would pass over.
+  if (shelf != nullptr && shelf->abandoned) throw std::runtime_error("interrupted");
+}
 
 class FileBytes final : public Bytes {
  public:
@@ -28,6 +36,7 @@ class FileBytes final : public Bytes {
 
   std::size_t read(char* into, std::size_t size) override {
     while (true) {
+      stop_if_abandoned();
       const ssize_t got = ::read(descriptor_, into, std::min<std::uint64_t>(size, left_));
       if (got >= 0) {
         left_ -= got;
@@ -51,6 +60,7 @@ class MemoryBytes final : public Bytes {
   explicit MemoryBytes(std::string_view content) : rest_(content) {}
 
   std::size_t read(char* into, std::size_t size) override {
+    stop_if_abandoned();
     const std::size_t got = rest_.copy(into, size);
     rest_.remove_prefix(got);
     return got;
@@ -114,10 +124,23 @@ class DecodedBytes final : public Bytes {
   std::uint64_t made_ = 0;
 };
 
+std::string all_bytes_of(const std::string& path) {
+  FileBytes file(path, 0, UINT64_MAX);
+  std::string all;
+  std::string block(65536, '\0');
+  while (const std::size_t got = file.read(block.data(), block.size())) all.append(block, 0, got);
+  return all;
+}
+
 }  // namespace
 
 std::unique_ptr<Bytes> file_bytes(const std::string& path, std::uint64_t offset,
                                   std::uint64_t size) {
+  if (Shelf* const shelf = Shelf::current()) {
+    if (const auto held = shelf->file(path, [&] { return all_bytes_of(path); })) {
+      return memory_bytes(held->substr(std::min<std::uint64_t>(offset, held->size()), size));
+    }
+  }
   return std::make_unique<FileBytes>(path, offset, size);
 }
 
