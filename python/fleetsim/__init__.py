@@ -1,0 +1,27 @@
+"""What will this health policy do to my GPU fleet? See docs/python.md."""
+
+from ._compare import Comparison, compare
+from ._detect import Detection, detect
+from ._errors import InputError
+from ._explore import Exploration, explore
+from ._native import version as __version__
+from ._result import Result
+from ._run import Run, replay, run
+from ._sweep import Sweep, sweep
+
+__all__ = [
+    "Comparison",
+    "Detection",
+    "Exploration",
+    "InputError",
+    "Result",
+    "Run",
+    "Sweep",
+    "__version__",
+    "compare",
+    "detect",
+    "explore",
+    "replay",
+    "run",
+    "sweep",
+]

@@ -1,0 +1,142 @@
+"""Plays the batches of a sweep or a search on somebody else's scheduler."""
+
+from __future__ import annotations
+
+import hashlib
+import pickle
+import socket
+import threading
+import time
+import uuid
+import warnings
+from collections.abc import Generator, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import dataclass
+from os import getpid
+from typing import Any, Protocol, TypeAlias, runtime_checkable
+
+from . import _native
+from ._request import Request
+from ._session import Disk, Session
+
+MOST_BATCHES = 512
+"""In flight at once, and so the most workers that are kept busy."""
+
+Batch: TypeAlias = Sequence[int]
+
+
+@runtime_checkable
+class DaskClient(Protocol):
+    def submit(self, func: Any, *args: Any, **kwargs: Any) -> Any: ...
+    def get_executor(self, **kwargs: Any) -> Any: ...
+
+
+Cluster: TypeAlias = "Executor | DaskClient"
+
+
+def play(
+    cluster: Cluster, request: Request, batches: Iterable[Batch], seconds: float | None = None
+) -> Generator[tuple[Batch, bytes], None, None]:
+    """Yields each batch with its answer, in no set order, until `seconds` have passed."""
+    if not any(option.startswith("--threads=") for option in request.options):
+        request.options = [*request.options, "--threads=1"]  # The scheduler shares out the cores.
+    dispatch = _Dispatch(cluster, pickle.dumps(request))
+    deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
+    waiting = iter(batches)
+    try:
+        while True:
+            while dispatch.size < MOST_BATCHES and (batch := next(waiting, None)) is not None:
+                dispatch.send(batch)
+            if dispatch.size == 0:
+                return
+            yield from dispatch.collect()
+            if dispatch.answered and time.monotonic() > deadline:
+                return
+    finally:
+        dispatch.cancel()
+
+
+class _Dispatch:
+    """Sends the inputs once: to Dask as a task of their own, and otherwise to each worker that
+    says it lacks them."""
+
+    def __init__(self, cluster: Cluster, parcel: bytes) -> None:
+        self.answered = False
+        self._parcel = parcel
+        self._key = f"{_native.version} {hashlib.sha256(parcel).hexdigest()}"
+        self._flying: dict[Future[bytes | _Lacking], tuple[Batch, str | None]] = {}
+        self._held: list[Batch] = []  # Until a worker that has been sent the inputs answers.
+        self._shared: Any = None
+        if isinstance(cluster, DaskClient):
+            # Unlike scattered data, a task's result is made again if its workers die.
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Large object|Sending large graph")
+                self._shared = cluster.submit(_inputs, parcel, pure=False)
+            self._executor: Executor = cluster.get_executor(pure=False)
+        elif hasattr(cluster, "submit"):
+            self._executor = cluster
+        else:
+            raise TypeError("executor must be a Dask client or a concurrent.futures executor")
+
+    @property
+    def size(self) -> int:
+        return len(self._flying) + len(self._held)
+
+    def send(self, batch: Batch, supplying: str | None = None) -> None:
+        parcel = self._parcel if supplying else self._shared
+        future = self._executor.submit(_play, self._key, " ".join(map(str, batch)), parcel)
+        self._flying[future] = batch, supplying
+
+    def collect(self) -> list[tuple[Batch, bytes]]:
+        done = wait(self._flying, timeout=0.2, return_when=FIRST_COMPLETED).done
+        answers = []
+        for future in [each for each in self._flying if each in done]:
+            batch, supplying = self._flying.pop(future)
+            reply = future.result()
+            if not isinstance(reply, _Lacking):
+                answers.append((batch, reply))
+            elif any(worker == reply.worker for _, worker in self._flying.values()):
+                self._held.append(batch)
+            else:
+                self.send(batch, supplying=reply.worker)
+            while supplying and self._held:
+                self.send(self._held.pop(0))
+        self.answered |= bool(answers)
+        return answers
+
+    def cancel(self) -> None:
+        for future in self._flying:
+            future.cancel()
+
+
+# The rest runs on the workers.
+
+
+@dataclass
+class _Lacking:
+    worker: str
+
+
+_MOST_SESSIONS = 4
+_sessions: dict[str, Session] = {}
+_opening = threading.Lock()
+_IMPORTED_AS = uuid.uuid4().hex  # Containers may share both a host name and a process id.
+
+
+def _inputs(parcel: bytes) -> bytes:
+    return parcel
+
+
+def _play(key: str, batch: str, parcel: bytes | None) -> bytes | _Lacking:
+    version = key.split()[0]
+    if version != _native.version:
+        raise RuntimeError(f"{socket.gethostname()} has fleetsim {_native.version}, not {version}")
+    with _opening:
+        if key not in _sessions:
+            if parcel is None:
+                return _Lacking(f"{_IMPORTED_AS} {getpid()}")
+            _sessions[key] = Session(pickle.loads(parcel), Disk.HIDDEN).open()
+            if len(_sessions) > _MOST_SESSIONS:
+                del _sessions[next(iter(_sessions))]
+        session = _sessions[key]
+    return session.ask("play", *batch.split())

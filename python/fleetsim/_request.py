@@ -1,0 +1,130 @@
+"""A call's arguments as a command line, with files in memory for the data that has none."""
+
+from __future__ import annotations
+
+import difflib
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from . import _texts
+from ._errors import InputError
+
+_POLICIES = ("policy", "baseline", "candidate")
+
+
+@dataclass
+class Request:
+    command: str
+    options: list[str] = field(default_factory=list)
+    operands: list[str] = field(default_factory=list)
+    files: dict[bytes, bytes] = field(default_factory=dict)
+    folders: dict[bytes, list[bytes]] = field(default_factory=dict)
+    keys: dict[str, list[str]] = field(default_factory=dict)  # Of each line of a document.
+    rows: dict[str, Any] = field(default_factory=dict)  # The index of each table.
+
+    @property
+    def words(self) -> list[bytes]:
+        words = [os.fsencode(each) for each in (*self.options, "--", *self.operands)]
+        if any(b"\0" in each for each in words):
+            raise InputError("a path or an option holds a NUL character")
+        return words
+
+    def add_options(self, given: Mapping[str, Any], allowed: type) -> None:
+        known = list(allowed.__annotations__)
+        for name, value in given.items():
+            if name not in known:
+                near = difflib.get_close_matches(name, known, n=1)
+                hint = f"; did you mean '{near[0]}'?" if near else ""
+                raise TypeError(f"{self.command}() has no option '{name}'{hint}")
+            self.add_option(name, value)
+
+    def add_option(self, name: str, value: object) -> None:
+        if name == "infer" and value is not None:
+            name, value = "no_infer", not value
+        flag = "--" + name.rstrip("_").replace("_", "-")
+        if isinstance(value, bool | np.bool_) or value is None:
+            self.options += [flag] if value else []
+            return
+        if name in _POLICIES and isinstance(value, Mapping):
+            values = [self.add_document(name, {"version": 1, **value}, suffix="")]
+        elif name in ("world", "workload") and isinstance(value, Mapping):
+            values = [self.add_document(name, value)]
+        elif name == "workload" and _texts.is_table(value):
+            values = [self.add_table(name, value)]
+        elif isinstance(value, Mapping):
+            values = [f"{key}={_texts.word(item)}" for key, item in value.items()]
+        elif isinstance(value, list | tuple):
+            values = [_texts.word(item) for item in value]
+        else:
+            values = [_texts.word(value)]
+        for each in [",".join(values)] if name == "columns" else values:
+            self.options += [flag, each] if not each else [f"{flag}={each}"]
+
+    def add_inputs(self, inputs: object, *, records: bool = False) -> None:
+        """A dict is a scenario or, where only `records` are taken, the columns of a table."""
+        if not isinstance(inputs, list | tuple):
+            inputs = [inputs]
+        assert isinstance(inputs, Sequence)
+        if inputs and all(isinstance(each, Mapping) and "node" in each for each in inputs):
+            self.operands.append(self.add_table("records", inputs))
+            return
+        for each in inputs:
+            if isinstance(each, str | os.PathLike):
+                self.operands.append(os.fsdecode(each))
+            elif isinstance(each, Mapping) and not records:
+                self.operands.append(self.add_scenario(each))
+            elif isinstance(each, Mapping) or _texts.is_table(each):
+                self.operands.append(self.add_table("records", each))
+            else:
+                raise TypeError(
+                    "an input is a path, a dict, a frame or an array with named fields, "
+                    f"not this {type(each).__name__}"
+                )
+
+    def add_scenario(self, content: Mapping[str, Any]) -> str:
+        content = {"version": 1, **content}
+        if "traces" in content:
+            traces = content["traces"]
+            listed = traces if isinstance(traces, list | tuple) else [traces]
+            content["traces"] = [self._trace(each) for each in listed]
+        return self.add_document("scenario", content)
+
+    def _trace(self, trace: object) -> object:
+        if isinstance(trace, Mapping) and "path" in trace:
+            return {**trace, "path": self._trace(trace["path"])}
+        return self.add_table("trace", trace) if _texts.is_table(trace) else trace
+
+    def add_document(self, kind: str, content: Mapping[str, Any], suffix: str = ".yaml") -> str:
+        text, keys = _texts.document(content)
+        name = self.add_file(kind, suffix, text)
+        self.keys[name] = keys
+        return name
+
+    def add_table(self, kind: str, data: object) -> str:
+        frame = _texts.table(data)
+        name = self.add_file(kind, ".csv", _texts.csv(frame))
+        self.rows[name] = frame.index
+        return name
+
+    def add_file(self, kind: str, suffix: str, text: str) -> str:
+        name, number = f"<{kind}>{suffix}", 1
+        while name.encode() in self.files:
+            number += 1
+            name = f"<{kind} {number}>{suffix}"
+        self.files[name.encode()] = text.encode(errors="surrogateescape")
+        return name
+
+    def error(self, cause: bytes, file: bytes, line: int) -> InputError:
+        name, place = os.fsdecode(file), None
+        if 0 < line <= len(self.keys.get(name, ())):
+            place = self.keys[name][line - 1]
+        elif 1 < line <= len(self.rows.get(name, ())) + 1:
+            place = f"row {self.rows[name][line - 2]}"
+        elif name.startswith("--"):
+            option, space, key = name[2:].partition(" ")
+            name = option.replace("-", "_") + space + key
+        return InputError(cause.decode(errors="replace"), name or None, line or None, place or None)

@@ -1,0 +1,106 @@
+"""What all results have in common."""
+
+from __future__ import annotations
+
+import html
+import json
+import pathlib
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import pandas as pd
+
+from ._session import Session
+from .options import Path
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_USUAL_COLUMNS = ("at", "event", "node", "from", "to", "action", "rule", "reason")
+_LARGEST_INLINE_PAGE = 20_000_000
+
+
+class Result(ABC):
+    """Its parts are made when they are first asked for. Pickling makes them all."""
+
+    _questions: ClassVar[tuple[str, ...]]
+
+    def __init__(self, session: Session) -> None:
+        self._session: Session | None = session
+        self._answers: dict[tuple[str, ...], str] = {}
+
+    def _text(self, question: str, *given: str) -> str:
+        key = (question, *given)
+        if key not in self._answers:
+            if self._session is None:
+                raise RuntimeError("a result that was pickled no longer has its inputs")
+            self._answers[key] = self._session.text(*key)
+        return self._answers[key]
+
+    def _json(self, question: str, *given: str) -> Any:
+        return json.loads(self._text(question, *given))
+
+    def __getstate__(self) -> dict[str, Any]:
+        for question in ("notes", *self._questions):
+            self._text(question)
+        return {**self.__dict__, "_session": None}
+
+    @property
+    def notes(self) -> list[str]:
+        """What was read and passed over, and any warnings."""
+        return list(self._json("notes"))
+
+    @property
+    @abstractmethod
+    def summary(self) -> Any: ...
+
+    @property
+    @abstractmethod
+    def decisions(self) -> pd.DataFrame: ...
+
+    @abstractmethod
+    def plot(self, ax: Axes | None = None) -> Axes: ...
+
+    @abstractmethod
+    def __str__(self) -> str: ...
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def html(self) -> str:
+        """A page that needs no other file and no network."""
+        return self._text("page")
+
+    def save_report(self, path: Path) -> None:
+        pathlib.Path(path).write_text(self.html(), encoding="utf-8")
+
+    def _repr_html_(self) -> str:
+        page = self.html()
+        if len(page) > _LARGEST_INLINE_PAGE:
+            hint = "The page is too large for a notebook; save_report(path) writes it."
+            return f"<pre>{html.escape(str(self))}\n\n{hint}</pre>"
+        # A frame keeps the page's styles and scripts apart from the notebook's.
+        return (
+            f'<iframe title="fleetsim" sandbox="allow-scripts" srcdoc="{html.escape(page)}" '
+            'style="width:100%;height:720px;border:0;resize:vertical"></iframe>'
+        )
+
+
+def log_frame(lines: str, usual: tuple[str, ...] = _USUAL_COLUMNS) -> pd.DataFrame:
+    """The usual columns are there even if no line has them, so that a quiet run can be queried."""
+    frame = pd.DataFrame(json.loads("[" + lines.strip().replace("\n", ",") + "]"))
+    for name in usual:
+        if name not in frame:
+            frame[name] = pd.Series(index=frame.index, dtype=object)
+    others = [name for name in frame if name not in usual]
+    return frame[[*usual, *others]].astype({"at": float})
+
+
+def joined_logs(logs: Sequence[tuple[Mapping[str, Any], str]], labels: tuple[str, ...]) -> pd.DataFrame:
+    """One frame of several logs, with columns that say whose each line is."""
+    lines = []
+    for values, log in logs:
+        lead = json.dumps(dict(values))[:-1] + ","
+        lines += [lead + line[1:] for line in log.split("\n") if line]
+    return log_frame("\n".join(lines), labels + _USUAL_COLUMNS)

@@ -1,0 +1,91 @@
+"""Python's values, written as the loaders read them."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date, timedelta
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def word(value: object) -> str:
+    """The value as it would be typed on a command line."""
+    plain = _plain(value)
+    return plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.timedelta64):
+        value = pd.Timedelta(value)
+    elif isinstance(value, np.datetime64):
+        value = pd.Timestamp(value)
+    elif isinstance(value, np.generic):
+        value = value.item()
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, timedelta):
+        return f"{value.total_seconds():f}".rstrip("0").rstrip(".") + "s"
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, Mapping):
+        return {word(key): _plain(item) for key, item in value.items()}
+    if is_table(value):
+        rows = table(value).to_dict("records")
+        return [_plain({k: v for k, v in row.items() if pd.notna(v)}) for row in rows]
+    if isinstance(value, Iterable) and not isinstance(value, bytes | set | frozenset):
+        return [_plain(item) for item in value]
+    raise TypeError(f"a {type(value).__name__} cannot be part of a scenario or a setting")
+
+
+def document(content: Mapping[str, Any]) -> tuple[str, list[str]]:
+    """YAML with one value a line, and the key that each line holds."""
+    keys, lines = zip(*_lines(_plain(content), "", ""), strict=True)
+    return "\n".join(lines).removesuffix(",") + "\n", list(keys)
+
+
+def _lines(value: object, key: str, lead: str) -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict):
+        yield key, lead + "{"
+        for name, item in value.items():
+            inner = f"{key}.{name}" if key else name
+            yield from _lines(item, inner, f" {json.dumps(name, ensure_ascii=False)}: ")
+        yield key, " },"
+    elif isinstance(value, list):
+        yield key, lead + "["
+        for index, item in enumerate(value):
+            yield from _lines(item, f"{key}[{index}]", " ")
+        yield key, " ],"
+    else:
+        yield key, f"{lead}{json.dumps(value, ensure_ascii=False)},"
+
+
+def is_table(value: object) -> bool:
+    has_fields = isinstance(value, np.ndarray) and value.dtype.names is not None
+    return has_fields or isinstance(value, pd.DataFrame)
+
+
+def table(data: Any) -> pd.DataFrame:
+    """With an index that means something as a column, and whole numbers despite their gaps."""
+    frame = pd.DataFrame(data)
+    labels = frame.index
+    if isinstance(labels, pd.DatetimeIndex | pd.TimedeltaIndex) and labels.name is None:
+        frame = frame.rename_axis("at")
+    if all(name is not None and name not in frame for name in frame.index.names):
+        frame = frame.reset_index().set_axis(labels.rename([None] * labels.nlevels), axis=0)
+    for name in frame.columns[frame.dtypes == np.dtype(object)]:
+        if pd.api.types.infer_dtype(frame[name]) == "bytes":
+            frame = frame.assign(**{name: frame[name].str.decode("utf-8")})
+    return frame.convert_dtypes(convert_string=False, convert_floating=False)
+
+
+def csv(frame: pd.DataFrame) -> str:
+    frame = frame.copy(deep=False)
+    for name in frame.select_dtypes("timedelta"):
+        frame[name] = frame[name].dt.total_seconds()
+    return str(frame.to_csv(index=False))

@@ -1,0 +1,95 @@
+"""The keywords of each function. They are the command's options, with `_` for `-`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import Any, Literal, TypeAlias, TypedDict
+
+import numpy as np
+import pandas as pd
+
+Path: TypeAlias = "str | os.PathLike[str]"
+Document: TypeAlias = "Path | Mapping[str, Any]"
+"""A YAML file, or what it would hold. For a policy, also the name of a preset."""
+Source: TypeAlias = "Document | pd.DataFrame | np.ndarray[Any, Any]"
+Sources: TypeAlias = "Source | Sequence[Source]"
+Duration: TypeAlias = "str | timedelta"
+Moment: TypeAlias = "str | datetime | timedelta"
+Names: TypeAlias = "str | Sequence[str]"
+Progress: TypeAlias = Callable[[int, int], object]
+"""Called with how much is done and of how much, on the caller's thread."""
+
+
+class TableOptions(TypedDict, total=False):
+    node: str | None
+    year: int | None
+    timezone: str | None
+    date_order: Literal["dmy", "mdy"] | None
+    map: Mapping[str, str] | None
+    columns: Names | None
+    metrics: Names | None
+    series: str | None
+    short_hosts: bool
+    skip_bad: bool
+
+
+class RecordOptions(TableOptions, total=False):
+    boot_time: Moment | None
+    outage_length: Duration | None
+    nodes: int | None
+    infer: bool
+    world: Document | None
+    workload: Source | None
+    scale_to: int | None
+    from_: Moment | None
+    to: Moment | None
+
+
+class ScenarioOptions(TypedDict, total=False):
+    seed: int | None
+    set: Mapping[str, Any] | None
+
+
+class RunOptions(ScenarioOptions, total=False):
+    policy: Document | None
+
+
+class ReplayOptions(RunOptions, RecordOptions, total=False):
+    pass
+
+
+class CompareOptions(ScenarioOptions, RecordOptions, total=False):
+    change: Mapping[str, Any] | None
+    seeds: int | None
+    fail_if: Names | None
+    waive: Names | None
+    judge_by: str | None
+    threads: int | None
+
+
+class SweepOptions(ReplayOptions, total=False):
+    seeds: int | None
+    sample: int | None
+    out: Path | None
+    restart: bool
+    threads: int | None
+
+
+class ExploreOptions(RunOptions, total=False):
+    seeds: int | None
+    time_limit: Duration | None
+    only: Names | None
+    waive: Names | None
+    threads: int | None
+
+
+class DetectOptions(TableOptions, total=False):
+    group_by: Names | None
+    continuity: Duration | None
+    method: Literal["robust", "minder"] | None
+    threshold: float | None
+    min_effect: float | str | None
+    threads: int | None
+    instructions: Literal["portable", "avx2", "avx512"] | None

@@ -1,0 +1,128 @@
+import json
+import re
+from datetime import timedelta
+from pathlib import Path
+
+import fleetsim
+import numpy as np
+import pandas as pd
+import pytest
+from fleetsim import options
+
+from .conftest import BUDGET, STORMY, THOR, WEEK, command
+
+
+def summary_of(*words):
+    command(*words, "--quiet", "--summary", "summary.json")
+    return json.loads(Path("summary.json").read_text())
+
+
+def test_a_run_is_the_commands():
+    run = fleetsim.run(THOR)
+    assert run.summary == summary_of("run", THOR)
+    assert run.log == command("run", THOR)
+    lines = [json.loads(line) for line in command("run", THOR, "--format", "jsonl").splitlines()]
+    assert [row.dropna().to_dict() for _, row in run.decisions.iterrows()] == lines
+    assert run.passed
+    assert run.states["thor-4"] == "Quarantined"
+    assert run.census.drop(columns="Cordoned").sum(axis=1).max() == 2
+
+
+def test_options_are_the_commands():
+    Path("stormy.yaml").write_text(json.dumps({"version": 1, **STORMY}))
+    run = fleetsim.run(
+        STORMY,
+        policy={"extends": "fleethealth", "test": "burn_in"},
+        seed=np.int64(7),
+        set={BUDGET: "5%", "world.drain": timedelta(minutes=9, milliseconds=500)},
+    )
+    words = ["--policy=fleethealth", "--seed=7", f"--set={BUDGET}=5%", "--set=world.drain=540.5s"]
+    assert run.digest == summary_of("run", "stormy.yaml", *words)["digest"]
+    assert run.digest != fleetsim.run(STORMY).digest
+
+
+@pytest.mark.parametrize("name", ["run", "replay", "compare", "sweep", "explore", "detect"])
+def test_every_option_of_the_command_has_a_keyword_or_a_method(name):
+    flags = set(re.findall(r"^  --([a-z-]+)", command(name, "--help"), re.M))
+    keywords = getattr(options, f"{name.title()}Options").__annotations__
+    offered = {key.rstrip("_").replace("_", "-").replace("infer", "no-infer") for key in keywords}
+    outputs = {"format", "summary", "report", "quiet", "out", "pareto", "front"}
+    assert offered <= flags
+    assert flags - offered <= outputs | {"baseline", "candidate", "shard", "merge"}
+
+
+def week():
+    return pd.DataFrame(json.loads(line) for line in WEEK.read_text().splitlines())
+
+
+def dated(zone):
+    frame = week()
+    return frame.assign(at=pd.to_datetime(frame["at"]).dt.tz_convert(zone))
+
+
+FORMS = {
+    "frame": week,
+    "dates in another zone": lambda: dated("Asia/Kolkata"),
+    "dates as the index": lambda: dated(None).set_index("at").rename_axis(None),
+    "array": lambda: dated(None).to_records(index=False),
+    "columns": lambda: week().to_dict("list"),
+    "rows": lambda: [json.loads(line) for line in WEEK.read_text().splitlines()],
+    "two frames": lambda: [week()[:5], week()[5:]],
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_records_in_memory_replay_as_their_file(form):
+    run = fleetsim.replay(FORMS[form](), nodes=32)
+    assert run.digest == summary_of("replay", WEEK, "--nodes", 32)["digest"]
+    assert run.decisions["time"][0] == pd.Timestamp("2025-03-03T02:41:07Z")
+
+
+def test_a_dict_may_hold_frames_and_any_text():
+    job = 'a "job", é 😀 #1: {x}'
+    nodes = ["n1", "n2", "n3"]
+    at = pd.to_timedelta([1, 2, 3], "s")
+    events = pd.DataFrame({"at": at, "node": nodes, "kind": "app_fault", "job": job})
+    for key in ("events", "traces"):
+        run = fleetsim.run({"fleet": [{"nodes": nodes}], "policy": "fleethealth", key: events})
+        assert run.decisions[["at", "subject"]].to_numpy().tolist() == [[3, job]]
+
+
+def test_a_quiet_run_has_the_usual_columns_and_counts_its_first_states():
+    run = fleetsim.run({"fleet": [{"nodes": "a,b"}], "duration": "1h"})
+    assert run.decisions.query("event == 'transition' and node == 'a'").empty
+    initial = {"nodes": [{"nodes": "a", "state": "Quarantined"}]}
+    run = fleetsim.run({"fleet": [{"nodes": "a,b"}], "duration": "1h", "initial": initial})
+    assert list(run.census["Quarantined"]) == [1, 1]
+
+
+def test_an_unmet_expectation_is_a_result():
+    run = fleetsim.run(THOR, set={BUDGET: 8})
+    assert not run.passed
+    assert "thor-switch-flap.yaml:" in run.failures[0]
+
+
+def refusal(function, *arguments, **keywords):
+    with pytest.raises(fleetsim.InputError) as caught:
+        function(*arguments, **keywords)
+    return caught.value
+
+
+def test_errors_say_where():
+    Path("bad.yaml").write_text("version: 1\nfleet: [{nodes: a}]\nduraton: 1h\n")
+    error = refusal(fleetsim.run, "bad.yaml")
+    assert (error.file, error.line) == ("bad.yaml", 3)
+    assert str(error).startswith("bad.yaml:3: ") and "duration" in error.cause
+
+    events = [{"at": "1s", "node": "a", "kind": kind} for kind in ("off_bus", "of_bus")]
+    error = refusal(fleetsim.run, {"fleet": [{"nodes": "a"}], "events": events})
+    assert error.place == "events[1].kind"
+    frame = pd.DataFrame(events, index=[40, 41]).assign(at=[1, 2])
+    assert refusal(fleetsim.replay, frame).place == "row 41"
+    assert refusal(fleetsim.replay, WEEK, scale_to=-1).file == "scale_to"
+    assert refusal(fleetsim.run, "-\x1b.yaml").file == "-\x1b.yaml"
+    assert "\x1b" not in str(refusal(fleetsim.run, "-\x1b.yaml"))
+    with pytest.raises(TypeError, match="did you mean 'policy'"):
+        fleetsim.run(THOR, polcy="none")
+    with pytest.raises(TypeError, match="named fields"):
+        fleetsim.replay(np.zeros((2, 3)))

@@ -1,0 +1,119 @@
+import html
+import json
+import pickle
+import re
+from pathlib import Path
+
+import fleetsim
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib import pyplot
+
+from .conftest import BUDGET, STORMY, THOR, WEEK, command
+
+
+def test_a_comparison_is_the_commands():
+    gate = "repairs < -1"
+    found = fleetsim.compare(WEEK, "default", "none", nodes=32, seeds=3, fail_if=gate)
+    words = ["--baseline=default", "--candidate=none", "--nodes=32", "--seeds=3", "--fail-if", gate]
+    assert found.summary == json.loads(command("compare", WEEK, *words, "--format=json", status=1))
+    assert not found.passed
+    assert found.figures.loc["repairs", "candidate"] == 0
+    assert "gpu-07" in list(found.incidents["subject"])
+    assert set(found.decisions.query("event == 'transition'")["side"]) == {"baseline"}
+
+
+def test_a_comparison_takes_dicts():
+    found = fleetsim.compare([STORMY, THOR], "fleethealth", {"extends": "fleethealth"}, seeds=2)
+    assert found.summary["identical"]
+    assert (found.winner, found.incidents.empty) == ("neither", True)
+
+
+def test_a_sweep_is_the_commands():
+    grid = {BUDGET: range(1, 4), "world.drain": "1m..2m"}
+    seen = []
+    found = fleetsim.sweep(WEEK, grid, nodes=32, seeds=2, progress=lambda *now: seen.append(now))
+    words = [f"--set={BUDGET}=1,2,3", "--set=world.drain=1m,2m", "--nodes=32", "--seeds=2"]
+    assert found.csv() == command("sweep", WEEK, *words)
+    assert seen[-1] == (12, 12)
+    assert list(found.summary[BUDGET]) == [1, 1, 2, 2, 3, 3]
+    means = found.table.groupby([BUDGET, "world.drain"])["lost_gpu_hours"].mean()
+    assert list(found.summary["lost_gpu_hours"]) == pytest.approx(list(means))
+    assert found.front("lost_gpu_hours")["lost_gpu_hours"].max() == pytest.approx(means.min())
+
+    again = fleetsim.replay(WEEK, nodes=32, seed=2, set={BUDGET: 3, "world.drain": "2m"})
+    assert found.table["digest"][11] == again.digest
+    assert found.decisions_of(11).equals(again.decisions.drop(columns="time"))
+    assert len(found.decisions.query("run == 11")) == len(again.decisions)
+
+
+def test_a_sweep_resumes_from_its_file():
+    whole = fleetsim.sweep(THOR, {BUDGET: [1, 2, 3]}, out="rows.csv").csv()
+    Path("rows.csv").write_text("".join(whole.splitlines(keepends=True)[:2]))
+    seen = []
+    fleetsim.sweep(THOR, {BUDGET: [1, 2, 3]}, out="rows.csv", progress=lambda *at: seen.append(at))
+    assert (seen[-1], Path("rows.csv").read_text()) == ((2, 2), whole)
+
+
+def test_a_search_is_the_commands():
+    found = fleetsim.explore(policy="fleethealth", seeds=100)
+    printed = command("explore", "--policy=fleethealth", "--seeds=100", "--format=json", status=1)
+    assert found.summary == json.loads(printed)
+    assert not found.passed and not found.run(0).passed
+    assert set(found.decisions["found"]) <= set(found.found.index)
+    command("run", found.save("found")[0], status=1)
+
+
+def power():
+    """Synthetic: n3 sags after ten minutes."""
+    values = 600 + np.random.default_rng(1).normal(0, 4, (200, 8)).round(2)
+    values[60:, 3] -= 300
+    times = pd.date_range("2025-03-04", periods=200, freq="10s", tz="UTC")
+    return pd.DataFrame(values, index=times, columns=[f"n{n}" for n in range(8)])
+
+
+def test_frames_and_arrays_are_searched_as_their_file_is():
+    wide = power()
+    long = wide.stack().rename_axis(["at", "node"]).rename("power").reset_index()
+    long.to_csv("power.csv", index=False)
+    printed = command("detect", "power.csv").rstrip()
+    assert "n3" in printed
+    for data in ("power.csv", long, long.set_index(["at", "node"]), {"power": wide}):
+        assert str(fleetsim.detect(data)) == printed
+    assert str(fleetsim.detect(wide, series="power")) == printed
+    columns_first = np.asfortranarray(wide.to_numpy())
+    found = fleetsim.detect({"power": columns_first}, times=wide.index, nodes=list(wide))
+    assert str(found) == printed
+    bare = fleetsim.detect(wide.to_numpy("float32"), times=np.arange(200) * 10, continuity="60s")
+    assert list(bare.decisions["node"]) == ["3"]
+    assert bare.decisions["at"][0] < found.decisions["at"][0]
+    with pytest.raises(fleetsim.InputError, match="shape"):
+        fleetsim.detect(wide.to_numpy().T, times=wide.index)
+
+
+HOSTILE = "</iframe><script>$\\x$"
+RESULTS = {
+    "run": lambda: fleetsim.run(THOR, set={"events.0.job": HOSTILE}),
+    "compare": lambda: fleetsim.compare(STORMY, "default", "fleethealth", seeds=3),
+    "sweep": lambda: fleetsim.sweep(STORMY, {BUDGET: [1, 2, 4]}),
+    "explore": lambda: fleetsim.explore(policy="fleethealth", seeds=30),
+    "detect": lambda: fleetsim.detect({HOSTILE: power()}),
+}
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_every_result_plots_shows_and_pickles(name):
+    result = RESULTS[name]()
+    assert len(result.summary) > 0 and {"at", "event"} <= set(result.decisions)
+    ax = result.plot()
+    assert ax.has_data()
+    ax.figure.savefig("plot.png", dpi=30)
+    pyplot.close(ax.figure)
+
+    view = result._repr_html_()
+    assert "<script" not in view
+    if name != "explore":
+        assert html.unescape(re.search('srcdoc="([^"]*)"', view)[1]) == result.html()
+    copy = pickle.loads(pickle.dumps(RESULTS[name]()))
+    assert (str(copy), copy.html()) == (str(result), result.html())
