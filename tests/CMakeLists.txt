@@ -14,4 +14,13 @@ target_compile_options(unit_tests PRIVATE -O0)
 target_link_libraries(unit_tests PRIVATE fleet::study doctest::doctest Eigen3::Eigen fmt::fmt)
 
 add_custom_target(tests DEPENDS unit_tests fleetsim)
+if(FLEETSIM_PYTHON)
+  add_dependencies(tests fleet_python)
+endif()
+
+# The packaging test builds it as a user would. This shows it to the linter.
+add_executable(example_controller EXCLUDE_FROM_ALL ../examples/controller/main.cpp)
+fleet_options(example_controller)
+target_link_libraries(example_controller PRIVATE fleet::io)
+
 add_test(NAME unit COMMAND unit_tests)

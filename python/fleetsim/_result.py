@@ -97,7 +97,9 @@ def log_frame(lines: str, usual: tuple[str, ...] = _USUAL_COLUMNS) -> pd.DataFra
     return frame[[*usual, *others]].astype({"at": float})
 
 
-def joined_logs(logs: Sequence[tuple[Mapping[str, Any], str]], labels: tuple[str, ...]) -> pd.DataFrame:
+def joined_logs(
+    logs: Sequence[tuple[Mapping[str, Any], str]], labels: tuple[str, ...]
+) -> pd.DataFrame:
     """One frame of several logs, with columns that say whose each line is."""
     lines = []
     for values, log in logs:

@@ -96,7 +96,8 @@ void define(py::module_& module) {
   py::class_<Watch>(module, "Watch")
       .def(py::init())
       .def("cancel", [](Watch& watch) { watch.cancelled = true; })
-      .def("progress", [](Watch& watch) { return std::pair(watch.done.load(), watch.total.load()); });
+      .def("progress",
+           [](Watch& watch) { return std::pair(watch.done.load(), watch.total.load()); });
   py::class_<Session>(module, "Session")
       .def(py::init<Files, Folders, int>())
       .def("add_grid", &Session::add_grid)

@@ -1,5 +1,6 @@
 #include "fleet/study/compare.hpp"
 
+#include "command_options.hpp"
 #include "fleet/io/detail/files.hpp"
 #include "fleet/study/report.hpp"
 #include "load_options.hpp"
@@ -8,6 +9,29 @@
 
 namespace fleetsim {
 namespace {
+
+Exit run_compare(const Arguments& arguments) {
+  namespace study = fleet::study;
+  check_report_option(arguments);
+  study::CompareOptions options = compare_options_from(arguments);
+  ProgressLine progress;
+  options.work = progress.work(arguments);
+  const study::Comparison comparison =
+      study::compare(fleet::io::inputs_at(arguments.operands), options);
+  for (const std::string& line : comparison.notes) note(line);
+
+  const std::string format = arguments.text("format");
+  const auto render = format == "json"       ? study::comparison_json
+                      : format == "markdown" ? study::comparison_markdown
+                                             : study::comparison_text;
+  fleet::io::detail::write_standard_output(render(comparison));
+  if (arguments.has("report")) write_report(arguments, study::comparison_page(comparison));
+  const std::vector<std::string> failures = comparison.failures();
+  for (const std::string& line : failures) note(line);
+  return failures.empty() ? Exit::done : Exit::failed;
+}
+
+}  // namespace
 
 fleet::study::CompareOptions compare_options_from(const Arguments& arguments) {
   namespace io = fleet::io;
@@ -36,29 +60,6 @@ fleet::study::CompareOptions compare_options_from(const Arguments& arguments) {
   }
   return options;
 }
-
-Exit run_compare(const Arguments& arguments) {
-  namespace study = fleet::study;
-  check_report_option(arguments);
-  study::CompareOptions options = compare_options_from(arguments);
-  ProgressLine progress;
-  options.work = progress.work(arguments);
-  const study::Comparison comparison =
-      study::compare(fleet::io::inputs_at(arguments.operands), options);
-  for (const std::string& line : comparison.notes) note(line);
-
-  const std::string format = arguments.text("format");
-  const auto render = format == "json"       ? study::comparison_json
-                      : format == "markdown" ? study::comparison_markdown
-                                             : study::comparison_text;
-  fleet::io::detail::write_standard_output(render(comparison));
-  if (arguments.has("report")) write_report(arguments, study::comparison_page(comparison));
-  const std::vector<std::string> failures = comparison.failures();
-  for (const std::string& line : failures) note(line);
-  return failures.empty() ? Exit::done : Exit::failed;
-}
-
-}  // namespace
 
 Command compare_command() {
   return {

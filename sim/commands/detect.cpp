@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "command.hpp"
+#include "command_options.hpp"
 #include "fleet/io/detail/files.hpp"
 #include "fleet/io/detail/scalars.hpp"
 #include "fleet/io/detail/text.hpp"
@@ -27,31 +28,6 @@ std::optional<double> amount_option(const Arguments& arguments, const std::strin
         "'" + text + "' is not " + (is_share ? "a share such as 18%" : "a score such as 5"));
   }
   return percent ? *number / 100 : *number;
-}
-
-fleet::io::DetectOptions detect_options_from(const Arguments& arguments) {
-  fleet::io::DetectOptions options;
-  fleet::DetectorSettings& settings = options.settings;
-  settings.method =
-      fleet::enum_named<fleet::DetectMethod>(arguments.text("method")).value_or(settings.method);
-  settings.widest = fleet::enum_named<fleet::InstructionSet>(arguments.text("instructions"))
-                        .value_or(settings.widest);
-  if (arguments.has("continuity")) {
-    settings.continuity =
-        fleet::io::detail::parse_duration(arguments.text("continuity"), {"--continuity"});
-  }
-  settings.threshold = amount_option(arguments, "threshold", false);
-  if (arguments.has("min-effect") && settings.method == fleet::DetectMethod::minder) {
-    throw fleet::io::Error({"--min-effect"}, "the minder method has no floor on the effect");
-  }
-  settings.min_effect = amount_option(arguments, "min-effect", true).value_or(settings.min_effect);
-  options.threads = static_cast<unsigned>(arguments.integer("threads", 1, 1024).value_or(0));
-  for (const std::string& list : arguments.all("group-by")) {
-    for (const std::string_view column : fleet::io::detail::split(list, ',')) {
-      options.group_by.emplace_back(fleet::io::detail::trim(column));
-    }
-  }
-  return options;
 }
 
 Exit run_detect(const Arguments& arguments) {
@@ -81,6 +57,31 @@ Options series_options() {
 }
 
 }  // namespace
+
+fleet::io::DetectOptions detect_options_from(const Arguments& arguments) {
+  fleet::io::DetectOptions options;
+  fleet::DetectorSettings& settings = options.settings;
+  settings.method =
+      fleet::enum_named<fleet::DetectMethod>(arguments.text("method")).value_or(settings.method);
+  settings.widest = fleet::enum_named<fleet::InstructionSet>(arguments.text("instructions"))
+                        .value_or(settings.widest);
+  if (arguments.has("continuity")) {
+    settings.continuity =
+        fleet::io::detail::parse_duration(arguments.text("continuity"), {"--continuity"});
+  }
+  settings.threshold = amount_option(arguments, "threshold", false);
+  if (arguments.has("min-effect") && settings.method == fleet::DetectMethod::minder) {
+    throw fleet::io::Error({"--min-effect"}, "the minder method has no floor on the effect");
+  }
+  settings.min_effect = amount_option(arguments, "min-effect", true).value_or(settings.min_effect);
+  options.threads = static_cast<unsigned>(arguments.integer("threads", 1, 1024).value_or(0));
+  for (const std::string& list : arguments.all("group-by")) {
+    for (const std::string_view column : fleet::io::detail::split(list, ',')) {
+      options.group_by.emplace_back(fleet::io::detail::trim(column));
+    }
+  }
+  return options;
+}
 
 Command detect_command() {
   const Options own{

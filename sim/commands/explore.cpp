@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "command.hpp"
+#include "command_options.hpp"
 #include "fleet/io/detail/files.hpp"
 #include "fleet/io/detail/scalars.hpp"
 #include "fleet/io/detail/text.hpp"
@@ -21,26 +22,6 @@ void note_pace(std::uint64_t storms, std::chrono::duration<double> took) {
   namespace text = fleet::io::detail;
   note(fmt::format("{} in {:.1f} s, {} a second", text::counted(storms, "storm"), took.count(),
                    text::grouped(static_cast<double>(storms) / took.count())));
-}
-
-fleet::study::ExploreOptions explore_options_from(const Arguments& arguments) {
-  fleet::study::ExploreOptions options{
-      .scenario = arguments.operands.empty() ? "" : arguments.operands.front(),
-      .policy = arguments.text("policy"),
-      .sets = arguments.all("set"),
-      .only = arguments.all("only"),
-      .waive = arguments.all("waive"),
-      .out = arguments.text("out"),
-      .keep_on_cancel = true};
-  if (arguments.has("time-limit")) {
-    options.time_limit_s = fleet::in_seconds(
-        fleet::io::detail::parse_duration(arguments.text("time-limit"), {"--time-limit"}));
-    options.seeds = most_storms;
-  }
-  options.seeds = arguments.integer("seeds", 1, most_storms).value_or(options.seeds);
-  options.first_seed =
-      arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max()).value_or(1);
-  return options;
 }
 
 Exit run_explore(const Arguments& arguments) {
@@ -67,6 +48,26 @@ Exit run_explore(const Arguments& arguments) {
 }
 
 }  // namespace
+
+fleet::study::ExploreOptions explore_options_from(const Arguments& arguments) {
+  fleet::study::ExploreOptions options{
+      .scenario = arguments.operands.empty() ? "" : arguments.operands.front(),
+      .policy = arguments.text("policy"),
+      .sets = arguments.all("set"),
+      .only = arguments.all("only"),
+      .waive = arguments.all("waive"),
+      .out = arguments.text("out"),
+      .keep_on_cancel = true};
+  if (arguments.has("time-limit")) {
+    options.time_limit_s = fleet::in_seconds(
+        fleet::io::detail::parse_duration(arguments.text("time-limit"), {"--time-limit"}));
+    options.seeds = most_storms;
+  }
+  options.seeds = arguments.integer("seeds", 1, most_storms).value_or(options.seeds);
+  options.first_seed =
+      arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max()).value_or(1);
+  return options;
+}
 
 Command explore_command() {
   return {"explore",

@@ -1,8 +1,8 @@
+#include "command_options.hpp"
 #include "load_options.hpp"
 #include "run_output.hpp"
 
 namespace fleetsim {
-namespace {
 
 fleet::io::Setup load_traces(const std::vector<std::string>& paths,
                              const fleet::io::LoadOptions& options) {
@@ -15,8 +15,6 @@ fleet::io::Setup load_traces(const std::vector<std::string>& paths,
   streamed.stream = true;
   return fleet::io::load_records(paths, streamed);
 }
-
-}  // namespace
 
 Command replay_command() {
   return {"replay",

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "command_options.hpp"
 #include "fleet/io/detail/files.hpp"
 #include "fleet/io/detail/scalars.hpp"
 #include "fleet/io/detail/text.hpp"
@@ -23,16 +24,6 @@ using fleet::study::Goal;
 using fleet::study::Row;
 using fleet::study::Sweep;
 using fleet::study::detail::RowFile;
-
-Sweep sweep_from(const Arguments& arguments) {
-  fleet::study::SweepOptions options{load_options_from(arguments)};
-  for (const std::string& axis : std::exchange(options.load.sets, {})) {
-    options.axes.push_back(fleet::study::parse_axis(axis));
-  }
-  options.seeds = static_cast<std::uint32_t>(arguments.integer("seeds", 1, 1'000'000).value_or(1));
-  options.sample = arguments.integer("sample", 1, 1'000'000);
-  return {fleet::io::inputs_at(arguments.operands), std::move(options)};
-}
 
 std::vector<std::size_t> shard_from(const Arguments& arguments, const Sweep& sweep) {
   namespace text = fleet::io::detail;
@@ -52,22 +43,6 @@ void take_earlier_rows(const Arguments& arguments, RowFile& file) {
                      fleet::io::detail::counted(file.adopt(out), "row")));
   } catch (const fleet::io::Error& error) {
     throw fleet::io::Error(error.where(), error.cause() + "; --restart overwrites the file");
-  }
-}
-
-void note_caveats(const Sweep& sweep, const std::vector<Row>& rows) {
-  for (const std::string& line : sweep.assumptions()) note("assumed at the first point: " + line);
-  const auto length = [](const Row& row) {
-    return row.summary[fleet::Figure::duration_s].value_or(0);
-  };
-  const auto uneven = [&](const Row& row) {
-    return &sweep.input(row.run) == &sweep.input(rows[0].run) &&
-           std::abs(length(row) - length(rows[0])) > 0.01 * length(rows[0]);
-  };
-  const auto open_ended = [](const auto& setup) { return !setup->scenario.duration; };
-  if (std::all_of(sweep.setups().begin(), sweep.setups().end(), open_ended) &&
-      std::any_of(rows.begin(), rows.end(), uneven)) {
-    note("warning: the runs ended at different times; give --to for a common end");
   }
 }
 
@@ -135,7 +110,8 @@ Exit run_sweep(const Arguments& arguments) {
     throw;
   }
   const std::vector<Row> rows = file.finish();
-  note_caveats(sweep, rows);
+  for (const std::string& line : sweep.assumptions()) note("assumed at the first point: " + line);
+  for (const std::string& line : sweep_warnings(sweep, rows)) note(line);
   if (!goals.empty()) show_front(arguments, sweep, rows, goals);
   if (arguments.has("report")) report_sweep(arguments, sweep, rows, goals);
   const auto broken =
@@ -146,6 +122,32 @@ Exit run_sweep(const Arguments& arguments) {
 }
 
 }  // namespace
+
+Sweep sweep_from(const Arguments& arguments) {
+  fleet::study::SweepOptions options{load_options_from(arguments)};
+  for (const std::string& axis : std::exchange(options.load.sets, {})) {
+    options.axes.push_back(fleet::study::parse_axis(axis));
+  }
+  options.seeds = static_cast<std::uint32_t>(arguments.integer("seeds", 1, 1'000'000).value_or(1));
+  options.sample = arguments.integer("sample", 1, 1'000'000);
+  return {fleet::io::inputs_at(arguments.operands), std::move(options)};
+}
+
+std::vector<std::string> sweep_warnings(const Sweep& sweep, const std::vector<Row>& rows) {
+  const auto length = [](const Row& row) {
+    return row.summary[fleet::Figure::duration_s].value_or(0);
+  };
+  const auto uneven = [&](const Row& row) {
+    return &sweep.input(row.run) == &sweep.input(rows[0].run) &&
+           std::abs(length(row) - length(rows[0])) > 0.01 * length(rows[0]);
+  };
+  const auto open_ended = [](const auto& setup) { return !setup->scenario.duration; };
+  if (std::all_of(sweep.setups().begin(), sweep.setups().end(), open_ended) &&
+      std::any_of(rows.begin(), rows.end(), uneven)) {
+    return {"warning: the runs ended at different times; give --to for a common end"};
+  }
+  return {};
+}
 
 Command sweep_command() {
   return {
