@@ -67,7 +67,9 @@ def _grid(
         grid = grid.to_numpy(dtype=float, na_value=np.nan)
     if times is None:
         raise TypeError("an array needs times: seconds or dates, one for each row")
-    values = np.ma.filled(np.ma.asarray(grid, dtype=np.float64), np.nan)
+    values = np.asarray(grid, dtype=np.float64)
+    if isinstance(grid, np.ma.MaskedArray):
+        values = np.where(grid.mask, np.nan, values)
     names = [str(name) for name in (range(values.shape[-1]) if nodes is None else nodes)]
     index = pd.Index(times)
     if values.shape != (len(index), len(names)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -64,14 +64,12 @@ class Request:
         for each in [",".join(values)] if name == "columns" else values:
             self.options += [flag, each] if not each else [f"{flag}={each}"]
 
-    def add_inputs(self, inputs: object, *, records: bool = False) -> None:
+    def add_inputs(self, inputs: Any, *, records: bool = False) -> None:
         """A dict is a scenario or, where only `records` are taken, the columns of a table."""
         if not isinstance(inputs, list | tuple):
             inputs = [inputs]
-        assert isinstance(inputs, Sequence)
-        if inputs and all(isinstance(each, Mapping) and "node" in each for each in inputs):
-            self.operands.append(self.add_table("records", inputs))
-            return
+        elif inputs and all(isinstance(each, Mapping) and "node" in each for each in inputs):
+            inputs = [_texts.table(inputs)]
         for each in inputs:
             if isinstance(each, str | os.PathLike):
                 self.operands.append(os.fsdecode(each))

@@ -77,7 +77,7 @@ def table(data: Any) -> pd.DataFrame:
     if isinstance(labels, pd.DatetimeIndex | pd.TimedeltaIndex) and labels.name is None:
         frame = frame.rename_axis("at")
     if all(name is not None and name not in frame for name in frame.index.names):
-        frame = frame.reset_index().set_axis(labels.rename([None] * labels.nlevels), axis=0)
+        frame = frame.reset_index().set_axis(labels.to_flat_index().rename(None), axis=0)
     for name in frame.columns[frame.dtypes == np.dtype(object)]:
         if pd.api.types.infer_dtype(frame[name]) == "bytes":
             frame = frame.assign(**{name: frame[name].str.decode("utf-8")})

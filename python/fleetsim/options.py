@@ -40,6 +40,7 @@ class RecordOptions(TableOptions, total=False):
     outage_length: Duration | None
     nodes: int | None
     infer: bool
+    labels: Path | None
     world: Document | None
     workload: Source | None
     scale_to: int | None

@@ -19,7 +19,7 @@ long = {STORMY!r} | {{"duration": "300000d", "fleet": [{{"nodes": "n[1-50000]"}}
 for call in (
     lambda: fleetsim.run(long),
     lambda: fleetsim.sweep(long, seeds=4),
-    lambda: fleetsim.compare({STORMY!r} | {{"duration": "3000d"}}, "default", "none", seeds=100_000),
+    lambda: fleetsim.compare(long, "default", "none"),
     lambda: fleetsim.explore(seeds=10**10),
 ):
     threading.Timer(0.4, lambda: print("running", flush=True)).start()
