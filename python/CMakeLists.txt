@@ -4,8 +4,8 @@ find_package(pybind11 2.10 REQUIRED CONFIG)
 pybind11_add_module(fleet_python NO_EXTRAS)
 fleet_sources(fleet_python native)
 target_link_libraries(fleet_python PRIVATE fleet_commands)
-# The work is done in the libraries, so optimising the glue would only slow the build.
-target_compile_options(fleet_python PRIVATE -O0)
+# Quick to compile. At -O0, its copies of inline functions would replace the libraries' fast ones.
+target_compile_options(fleet_python PRIVATE -O1)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/fleetsim)
 set_target_properties(fleet_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
 

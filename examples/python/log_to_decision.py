@@ -24,7 +24,12 @@ print(f"{week.summary['needless_repairs']} of {week.summary['repairs']} were nee
 # 2. The `default` preset tells a job's Xids from the hardware's. How large a budget does it need?
 budget = "policy.budget.max_unavailable"
 budgets = fleetsim.sweep(
-    LOG, {budget: [1, 2, 4]}, policy="default", set={"policy.budget.at_least": 1}, seeds=10, **SITE
+    LOG,
+    {budget: [1, 2, 3, 4]},
+    policy="default",
+    set={"policy.budget.at_least": 1},
+    seeds=10,
+    **SITE,
 )
 best = budgets.front("lost_gpu_hours", "peak_out_of_service").iloc[0]
 print(budgets, "\n")

@@ -113,7 +113,8 @@ class Exploration(Result):
             for kind in ("rule", "guard")
             for name, storms in summary[kind + "s"].items()
         ]
-        bars += [(f"breaks {f['property']}", f["storms"], _plots.RED) for f in summary["found"]]
+        for row, found in enumerate(summary["found"]):
+            bars.append((f"found {row}: {found['property']}", found["storms"], _plots.RED))
         title = f"{summary['storms']:,} storms under {summary['policy']}"
         ax = _plots.axes(ax, title, height=1.4 + 0.26 * len(bars))
         if not bars:

@@ -75,6 +75,8 @@ class Request:
                 self.operands.append(os.fsdecode(each))
             elif isinstance(each, Mapping) and not records:
                 self.operands.append(self.add_scenario(each))
+            elif isinstance(each, Mapping) and "fleet" in each:
+                raise InputError("this dict is a scenario, not records; use run()")
             elif isinstance(each, Mapping) or _texts.is_table(each):
                 self.operands.append(self.add_table("records", each))
             else:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from . import _plots
-from ._errors import printable
+from . import _plots, _texts
+from ._errors import InputError, printable
 from ._request import Request
 from ._result import Result, log_frame
 from ._session import Session
@@ -28,6 +28,8 @@ _COLOURS = {
 
 def run(scenario: Document, **options: Unpack[RunOptions]) -> Run:
     """Runs a scenario: a file, or a dict with the same keys."""
+    if _texts.is_table(scenario):
+        raise InputError("a table holds records, not a scenario; use replay()")
     request = Request("run")
     request.add_inputs(scenario)
     request.add_options(options, RunOptions)
@@ -116,6 +118,9 @@ class Run(Result):
             colors=list(_COLOURS.values()),
             step="post",
         )
+        # The outline shows repairs that are narrower than a pixel.
+        total = census.sum(axis=1).to_numpy()
+        ax.step(np.asarray(census.index) / size, total, where="post", color="black", linewidth=0.5)
         ax.set(xlabel=f"{unit} from the start", ylabel=f"nodes, of {self.summary['nodes']:,}")
         ax.margins(x=0)
         ax.locator_params(axis="y", integer=True)

@@ -137,7 +137,7 @@ class Sweep(Result):
         usual = self._usual_goals()
         goals = x or usual[0], y or usual[1]
         across, up = (goal.removeprefix("min:").removeprefix("max:") for goal in goals)
-        ax = _plots.axes(ax, f"{len(self.summary):,} points, {len(self.table):,} runs")
+        ax = _plots.axes(ax, f"Points: {len(self.summary):,}; runs: {len(self.table):,}")
         ax.set(xlabel=_plots.literal(across), ylabel=_plots.literal(up))
         if across in self._settings():
             values = self.summary[across]
@@ -157,5 +157,5 @@ class Sweep(Result):
 
     def __str__(self) -> str:
         shown = self.summary[[*self._settings(), *self._usual_goals()]]
-        lines = [f"{len(self.table):,} runs", *shown.to_string(max_rows=30).split("\n")]
+        lines = shown.to_string(max_rows=30, index_names=False).split("\n")
         return "\n".join(printable(line) for line in lines)

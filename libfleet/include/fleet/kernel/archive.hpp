@@ -32,6 +32,8 @@ class Writer {
     for (; rest >= 0x80; rest >>= 7U) bytes_.push_back(static_cast<char>(rest | 0x80U));
     bytes_.push_back(static_cast<char>(rest));
   }
+  // Whether `char` is signed depends on the CPU.
+  void put(char letter) { put(static_cast<unsigned char>(letter)); }
   void put(double value) { put(std::bit_cast<std::uint64_t>(value)); }
 
   template <class First, class Second>
