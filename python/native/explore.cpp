@@ -56,6 +56,7 @@ class ExploreSubject : public Subject {
  private:
   Exploration search(fleet::study::ExploreOptions options, Watch& watch) const {
     options.work = watch.work(arguments_);
+    options.keep_on_cancel = false;
     return explore(options);
   }
 
