@@ -3,6 +3,16 @@
 #include "run_output.hpp"
 
 namespace fleetsim {
+namespace {
+
+fleet::io::Setup stream_traces(const std::vector<std::string>& paths,
+                               const fleet::io::LoadOptions& options) {
+  fleet::io::LoadOptions streamed = options;
+  streamed.stream = true;
+  return load_traces(paths, streamed);
+}
+
+}  // namespace
 
 fleet::io::Setup load_traces(const std::vector<std::string>& paths,
                              const fleet::io::LoadOptions& options) {
@@ -11,9 +21,7 @@ fleet::io::Setup load_traces(const std::vector<std::string>& paths,
       throw fleet::io::Error({path}, "this is a scenario, not records; use 'fleetsim run'");
     }
   }
-  fleet::io::LoadOptions streamed = options;
-  streamed.stream = true;
-  return fleet::io::load_records(paths, streamed);
+  return fleet::io::load_records(paths, options);
 }
 
 Command replay_command() {
@@ -24,7 +32,7 @@ Command replay_command() {
            "fleetsim replay fault_trace.json --nodes 400 --policy as-recorded --summary s.json",
            "journalctl -k -o short-iso | fleetsim replay - --policy mine.yaml"},
           policy_option() + scenario_options() + run_output_options() + record_options(),
-          [](const Arguments& arguments) { return run_and_show(arguments, load_traces); }};
+          [](const Arguments& arguments) { return run_and_show(arguments, stream_traces); }};
 }
 
 }  // namespace fleetsim

@@ -78,6 +78,14 @@ def test_records_in_memory_replay_as_their_file(form):
     assert run.decisions["time"][0] == pd.Timestamp("2025-03-03T02:41:07Z")
 
 
+def test_a_trace_that_the_command_would_stream_gives_all_its_decisions():
+    lines = (f'{{"at":{at},"node":"n{at % 7}","kind":"off_bus"}}\n' for at in range(0, 600_000, 10))
+    Path("long.jsonl").write_text("".join(lines))
+    run = fleetsim.replay("long.jsonl", infer=False)
+    assert run.digest == summary_of("replay", "long.jsonl", "--no-infer")["digest"]
+    assert run.log == command("replay", "long.jsonl", "--no-infer")
+
+
 def test_a_dict_may_hold_frames_and_any_text():
     job = 'a "job", é 😀 #1: {x}'
     nodes = ["n1", "n2", "n3"]
