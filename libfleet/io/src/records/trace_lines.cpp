@@ -122,7 +122,9 @@ bool TraceLines::read_some() {
     if (count++ == 0) partial = input.unread().size() - (input.unread().rfind('\n') + 1);
     line.keys = {};
     // Absent, these are looked up as empty, which costs less than a mispredicted branch.
-    line.fields[TraceKey::node] = line.fields[TraceKey::job] = line.text.substr(0, 0);
+    const std::string_view empty(line.text.data(), 0);
+    line.fields[TraceKey::node] = empty;
+    line.fields[TraceKey::job] = empty;
     line.plain = PlainLine(line.text).scan(line.fields, line.keys);
     memo(TraceKey::node).expect(line.fields[TraceKey::node]);
     memo(TraceKey::job).expect(line.fields[TraceKey::job]);

@@ -66,6 +66,25 @@ std::optional<Stamp> stamp_of(std::string_view whole, std::string_view fraction)
   return Stamp{number < 100'000'000'000'000 ? number * millisecond + part / 1000 : number, true};
 }
 
+/// Seconds below 10^9, to the microsecond at most, in one pass; `never` for any other text.
+Time plain_seconds(std::string_view text) {
+  constexpr std::array<Duration, 6> units{100'000, 10'000, 1000, 100, 10, 1};
+  Time at = 0;
+  std::size_t next = 0;
+  for (; next < text.size() && next < 9 && is_digit(text[next]); ++next)
+    at = at * 10 + (text[next] - '0');
+  if (next == 0) return never;
+  at *= second;
+  if (next == text.size()) return at;
+  const std::string_view fraction = text.substr(next + 1);
+  if (text[next] != '.' || fraction.size() > units.size()) return never;
+  for (std::size_t place = 0; place < fraction.size(); ++place) {
+    if (!is_digit(fraction[place])) return never;
+    at += units[place] * (fraction[place] - '0');
+  }
+  return at;
+}
+
 [[gnu::noinline]] std::optional<Stamp> stamp_with_exponent(std::string_view text) {
   const auto number = parse_number(text);
   return number ? parse_numeric_time(fmt::format("{:.6f}", *number)) : std::nullopt;
@@ -96,6 +115,7 @@ TimeReader::TimeReader(const ImportOptions& options, std::string_view opening)
       year_(options.year) {}
 
 [[gnu::flatten]] Stamp TimeReader::read(std::string_view text) {
+  if (const Time at = plain_seconds(text); at != never) return {previous_ = at};
   const auto number = parse_numeric_time(text);
   const Stamp stamp = number ? *number : read_date(text);
   if (stamp.at < 0 || stamp.at > longest_duration) refuse_time(text);
