@@ -133,3 +133,11 @@ def test_bad_options(fleetsim, options, cause):
     fleetsim.write("w.yaml", "drain: 1s\ntickett: 1h\n")
     records = trace(fleetsim, outage("a", 1, 3))
     assert cause in fleetsim("replay", records, *options, status=2).stderr
+
+
+@pytest.mark.parametrize("signal", [xid(DAY - HOUR, 92), xid(DAY + HOUR, 92)])
+def test_as_recorded_keeps_an_outage_that_follows_a_signal_and_another_outage(fleetsim, signal):
+    first = outage("a", 1, 1) | {"until": DAY + HOUR}
+    second = outage("a", 1, 1, "single bit ECC") | {"at": DAY + 2 * HOUR, "until": DAY + 5 * HOUR}
+    trace(fleetsim, first, signal, second)
+    assert as_recorded(fleetsim)["out_of_service_node_hours"] == 4

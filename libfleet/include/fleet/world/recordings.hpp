@@ -107,7 +107,12 @@ class Recordings {
     }
     if (outage) {
       episode->outage = true;
-      episode->until = signal.until == never ? signal.at + inference_.gap : signal.until - 1;
+      episode->until = signal.until == never ? signal.at + inference_.gap : signal.until;
+      // The real fleet mended the whole node, so a later outage is not of an earlier signal's
+      // fault.
+      for (Episode& other : episodes_[signal.node]) {
+        if (!other.outage) other.until = signal.at - 1;
+      }
     } else if (!episode->outage) {
       const Time last = signal.until == never ? signal.at : signal.until;
       episode->until = std::max(episode->until, last + inference_.gap);
