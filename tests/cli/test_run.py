@@ -220,5 +220,5 @@ def test_a_published_year_says_how_long_the_budget_held_up_repairs(fleetsim, pub
     trace = public_data("infinitehbd/fault_trace.json")
     told = fleetsim("replay", trace, "--nodes", 400, "--policy", "fleethealth", "--quiet").stderr
     assert "the budget held up" in told
-    assert "days in all" in told
+    assert "days on average" in told
     assert "classified" in told

@@ -101,7 +101,7 @@ class Guards {
   /// Returns the nodes that it was holding.
   std::vector<NodeId> reset(Id id, GuardScope& scope, std::string_view by) {
     guards_[id].reset(scope, journal_.now);
-    log(Event::guard, Outcome::reset, id, scope, "reset by a person").by = by;
+    log(Event::guard, Outcome::reset, id, scope, "no longer halted").by = by;
     std::vector<NodeId> backlog;
     for (const Turn& turn : scope.queue) backlog.push_back(turn.node);
     call_next(guards_[id], scope);

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "assumptions.hpp"
 #include "fleet/io/detail/text.hpp"
 #include "fleet/io/summary.hpp"
 
@@ -70,15 +72,27 @@ class SummaryTopics {
     const double waited = value(Figure::budget_wait_node_hours);
     if (guards.empty()) return "the policy has no budget, so no repair was held up";
     if (waited == 0) return "the budget held up no repair";
-    std::string text =
-        fmt::format("the budget held up {} for {} in all ({} node-hours); the longest wait was {}",
-                    count(Figure::blocked_repairs, "repair"), hours_in_words(waited),
-                    hours_amount(waited), hours_in_words(value(Figure::longest_budget_wait_hours)));
-    for (std::size_t index = 0; guards.size() > 1 && index < guards.size(); ++index) {
+    std::string holder;
+    std::vector<std::string> shares;
+    for (std::size_t index = 0; index < guards.size(); ++index) {
       const double hours = result_.guard_wait_node_hours[index];
-      if (hours > 0) text += fmt::format("; {}: {}", guards[index].name, hours_in_words(hours));
+      if (hours == 0) continue;
+      const std::string& name = guards[index].name;
+      holder = name == "budget" ? "the budget" : "the guard '" + name + "'";
+      shares.push_back(fmt::format("{} {}", name, hours_amount(hours)));
     }
-    return text;
+    std::string text = fmt::format("{} held up {} for ", shares.size() == 1 ? holder : "guards",
+                                   count(Figure::blocked_repairs, "repair"));
+    if (const double repairs = value(Figure::blocked_repairs); repairs > 1) {
+      text += fmt::format(
+          "{} on average and {} at most, {} node-hours in all", hours_in_words(waited / repairs),
+          hours_in_words(value(Figure::longest_budget_wait_hours)), hours_amount(waited));
+    } else {
+      text += hours_in_words(waited);
+    }
+    if (shares.size() == 1) return text;
+    return fmt::format("{} (node-hours by guard: {})", text,
+                       detail::join(detail::words_of(shares), ", "));
   }
 
   [[nodiscard]] std::string faults() const {
@@ -94,7 +108,7 @@ class SummaryTopics {
       text += "; " + count(Figure::needless_repairs, "needless repair");
     }
     if (result_.summary[Figure::exposed_node_hours]) {
-      text += fmt::format("; {} node-hours faulty yet serving",
+      text += fmt::format("; {} node-hours faulty yet in service",
                           hours_amount(value(Figure::exposed_node_hours)));
     }
     return text;
@@ -107,6 +121,24 @@ class SummaryTopics {
                        hours_amount(value(Figure::lost_gpu_hours))) +
            if_any(Figure::stale_writes, "stale checkpoint writes accepted") +
            if_any(Figure::refused_writes, "stale checkpoint writes refused");
+  }
+
+  [[nodiscard]] std::string left_over() const {
+    const std::vector<NodeResult>& nodes = result_.nodes;
+    std::vector<std::string> parts;
+    for (const State state : {State::quarantined, State::cordoned, State::draining}) {
+      const auto left = std::ranges::count_if(
+          nodes, [&](const NodeResult& node) { return node.state == state && !node.removed; });
+      if (left == 0) continue;
+      parts.push_back(fmt::format("{} {}", detail::counted(left, "node"), name_of(state)));
+    }
+    std::string text = detail::join(detail::words_of(parts), ", ");
+    // Recorded outages say for themselves how long their tickets take.
+    if (!text.empty() && setup_.scenario.world.ticket == never && !setup_.classified_share &&
+        std::ranges::any_of(nodes, &NodeResult::ticket)) {
+      text += "; nobody works on tickets unless 'world.ticket' says how long they take";
+    }
+    return text;
   }
 
   [[nodiscard]] std::string cut_short() const {
@@ -145,9 +177,10 @@ std::vector<std::string> summary_lines(const Setup& setup, const Result& result)
   add("Budget", topics.budget());
   add("Faults", topics.faults());
   add("Jobs", topics.jobs());
+  add("Left", topics.left_over());
   add("Cut short", topics.cut_short());
   std::string_view topic = "Assumed";
-  for (const std::string& sentence : assumptions_used(setup, result)) {
+  for (const std::string& sentence : detail::brief_assumptions(setup, result)) {
     add(topic, sentence);
     topic = "";
   }
