@@ -6,7 +6,11 @@ namespace {
 
 fleet::io::Setup load_one_scenario(const std::vector<std::string>& paths,
                                    const fleet::io::LoadOptions& options) {
-  return fleet::io::load_scenario(paths.front(), options);
+  const std::string& path = paths.front();
+  if (path.ends_with(".jsonl") || path.ends_with(".csv") || path.ends_with(".log")) {
+    throw fleet::io::Error({path}, "these are records, not a scenario; use 'fleetsim replay'");
+  }
+  return fleet::io::load_scenario(path, options);
 }
 
 }  // namespace

@@ -85,6 +85,7 @@ std::string read_file(const std::string& path, const Location& named_at) {
 }
 
 void write_file(const std::string& path, std::string_view content) {
+  if (path == "-") return write_standard_output(content);
   if (is_stream(path)) {
     const Descriptor stream(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
     if (!write_fully(stream.number(), content)) refuse_write(path, last_system_error());
@@ -109,7 +110,7 @@ void write_file(const std::string& path, std::string_view content) {
 }
 
 void check_writable(const std::string& path) {
-  if (is_stream(path)) return;
+  if (path == "-" || is_stream(path)) return;
   if (is_folder(path)) refuse_write(path, "it is a folder");
   if (::access(beside(path, ".").c_str(), W_OK) != 0) refuse_write(path, last_system_error());
 }

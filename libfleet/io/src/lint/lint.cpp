@@ -17,9 +17,9 @@ using yaml::Value;
 
 class Linter {
  public:
-  /// `scenario` is null for a policy alone.
-  Linter(const Policy& policy, const Value& tree, const Scenario* scenario)
-      : policy_(policy), tree_(tree), scenario_(scenario) {}
+  Linter(const Policy& policy, const Value& tree) : policy_(policy), tree_(tree) {}
+  Linter(const Setup& setup, const Value& tree)
+      : policy_(setup.policy), tree_(tree), scenario_(&setup.scenario), input_(setup.name) {}
 
   void check_policy(std::optional<std::uint32_t> nodes) {
     for (std::size_t index = 0; index < policy_.rules.size(); ++index) check_rule(index);
@@ -92,13 +92,13 @@ class Linter {
                count.per != "fleet") {
       const fleet::detail::Scopes scopes(fleet, count.per);
       if (scopes.names.size() == 1 && scopes.names[0].empty()) {
-        return fmt::format("no node has the label '{}'", count.per);
+        return fmt::format("no node of {} has the label '{}'", input_, count.per);
       }
       largest = *std::max_element(scopes.sizes.begin(), scopes.sizes.end());
     }
     if (count.distinct != Distinct::node || count.at_least <= largest) return "";
-    return fmt::format("it needs {} nodes per {}, and there are at most {}", count.at_least,
-                       count.per, largest);
+    return fmt::format("it needs {} nodes per {}, and {} has at most {}", count.at_least, count.per,
+                       input_, largest);
   }
 
   void check_rule(std::size_t index) {
@@ -162,7 +162,8 @@ class Linter {
 
   const Policy& policy_;
   const Value& tree_;
-  const Scenario* scenario_;
+  const Scenario* scenario_ = nullptr;  ///< Null for a policy alone.
+  std::string input_;
 };
 
 bool holds_scenario(const Value& root) {
@@ -180,7 +181,7 @@ std::vector<LintFinding> lint(const std::string& input, const LoadOptions& optio
     const yaml::Value root = yaml::parse(read_file(input), input);
     if (holds_scenario(root)) {
       const Setup setup = load::read_setup(root, input, options, {}, &tree);
-      Linter linter(setup.policy, tree.root, &setup.scenario);
+      Linter linter(setup, tree.root);
       linter.check_policy({});
       linter.check_scenario(setup, root);
       return linter.findings;
@@ -188,7 +189,7 @@ std::vector<LintFinding> lint(const std::string& input, const LoadOptions& optio
   }
   tree = load::resolve_policy(yaml::scalar(input), options.sets);
   const Policy policy = load::read_policy(tree);
-  Linter linter(policy, tree.root, nullptr);
+  Linter linter(policy, tree.root);
   linter.check_policy(options.nodes);
   return linter.findings;
 }

@@ -144,6 +144,11 @@ void declare_scenario(Keys& keys, Draft& draft, const std::vector<std::string>& 
 Setup read_setup(Value root, const std::string& name, const LoadOptions& options,
                  const std::vector<std::string>& records, PolicyTree* policy, Memory* memory) {
   if (!root.is_map()) root.expected("a scenario, which is a map with 'version' and 'fleet'");
+  for (const char* key : {"rules", "extends"}) {
+    if (root.find(key) != nullptr && root.find("fleet") == nullptr) {
+      root.find(key)->refuse("this is a policy, not a scenario; give it to --policy");
+    }
+  }
   Memory own;
   Memory& files = memory != nullptr ? *memory : own;
   apply_site(root, options, files);

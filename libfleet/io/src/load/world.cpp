@@ -49,6 +49,34 @@ void declare_test(Keys& keys, std::vector<Test>& tests) {
   }
 }
 
+/// Any name adds an entry, so a misspelt one would leave the default in force without a word.
+template <class Named>
+void warn_of_unused(Draft& draft, const Value* given, std::string_view what,
+                    const std::vector<Named>& usual, const Words& used) {
+  if (given == nullptr) return;
+  for (const Value& member : given->items) {
+    if (find_named(usual, member.key) != nullptr || std::ranges::count(used, member.key) > 0) {
+      continue;
+    }
+    draft.setup.notes.push_back(fmt::format("warning: {}: the policy never uses the {}",
+                                            to_string(member.where()),
+                                            unknown_word(what, member.key, names_in(usual))));
+  }
+}
+
+void warn_of_unused_additions(Draft& draft, const Value& world) {
+  const Policy& policy = draft.setup.policy;
+  Words actions;
+  Words tests{policy.test, policy.returning.test, policy.repeat_offender.test};
+  for (const Rung& rung : policy.ladder) {
+    actions.emplace_back(rung.action);
+    tests.emplace_back(rung.test);
+  }
+  const Physics usual;
+  warn_of_unused(draft, world.find("actions"), "action", usual.actions, actions);
+  warn_of_unused(draft, world.find("tests"), "test", usual.tests, tests);
+}
+
 void declare_scripts(Keys& keys, Draft& draft) {
   struct Scripted {
     std::string_view key;
@@ -113,6 +141,7 @@ void declare_world(Keys& keys, Draft& draft) {
                [&](Keys& inner) { declare_delivery(inner, world.delivery); });
   keys.add("replicas", world.replicas, as::positive_count, "Of the controller.");
   if (!keys.done()) return;
+  warn_of_unused_additions(draft, keys.value());
   if (world.replicas > 100) keys.at("replicas").expected("at most 100");
   if (world.lease < world.heartbeat) {
     keys.at("lease").refuse(fmt::format("the lease ({}) is shorter than the heartbeat ({})",
