@@ -50,7 +50,9 @@ assumptions:
   - {name: slow link, match: {name: *slow_links}, longer_than: 2h, effect: slows, speed: 0.7, cured_by: reboot, survives: 0.2}
   - {name: pending row remap, match: {name: gpu_row_remap_pending}, effect: none, cured_by: reset}
   - name: hung host
-    match: {name: [kernel_panic, kernel_deadlock, kubelet_down, nic_misconfigured, fatal_platform_error]}
+    match:
+      - {name: [kernel_panic, kernel_deadlock, kubelet_down, nic_misconfigured, fatal_platform_error]}
+      - {name: [host_unresponsive, unexpected_reboot, unkillable_process]}
     cured_by: reboot
     survives: 0.1
 
