@@ -38,6 +38,15 @@ def read(fleetsim, text, *options):
         "Mar 04 10:00:00 kernel: ",
         "Mar  4 2025 10:00:00 gpu-1 kernel: ",
         "Mar  4 10:00:00 gpu-1 kern.warn kernel: ",
+        "Mar  4 10:00:00 gpu-1 user.warn kernel: ",
+        "Mar  4 10:00:00 <kern.warn> gpu-1 kernel: ",
+        "Tue Mar  4 10:00:00 2025 kern.warn kernel: ",
+        "Mar  4 10:00:00 gpu-1 kernel:",
+        "Mar  4 10:00:00 gpu-1 kernel: <4>[  12.500000] ",
+        "gpu-1: kern: warning: [2025-03-04T10:00:00.000000000Z]: ",
+        "kern:     err: [2025-03-04T10:00:00Z]: ",
+        "kern.log:12:Mar  4 10:00:00 gpu-1 kernel: ",
+        '<4>1 2025-03-04T10:00:00Z gpu-1 kernel - - [a b="[c\\]"][d e="f"] ',
         "mars 04 10:00:00 gpu-1 kernel: ",
         " 3月 04 10:00:00 gpu-1 kernel: ",
         "<4>Mar  4 10:00:00 gpu-1 kernel: ",
@@ -204,3 +213,28 @@ def test_shared_samples(fleetsim, public_data):
         log = str(case).replace(".expect.json", ".log")
         signals = fleetsim.lines("import", log, *expected["args"])
         assert instants(signals) == instants(expected["signals"]), case.name
+
+
+def test_jetson_names_its_interface_and_other_links_are_no_network(fleetsim):
+    text = (
+        "[ 1.0] nvethernet a808a10000.ethernet mgbe0_0: Link is Down\n"
+        "[ 2.0] fnic 0000:01:00.0: link down\n"
+        "[ 3.0] gk20a 17000000.gp10b: error notifier set to 8 for ch 507\n"
+    )
+    assert [(s["kind"], s.get("detail")) for s in read(fleetsim, text, *CONTEXT)] == [
+        ("link_flap", "mgbe0_0"),
+        ("app_fault", None),
+    ]
+
+
+def test_an_xid_under_another_tag_is_counted_apart(fleetsim):
+    path = fleetsim.write("k.log", f"Mar  4 10:00:00 gpu-1 relay: {XID}\n")
+    assert "1 quoting an Xid" in fleetsim("import", path, *CONTEXT).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [(f"[<    0.000100>] {XID}\n", "--time-format iso"), ("apiVersion: v1\nitems:\n", "-o json")],
+)
+def test_a_form_that_cannot_be_read_names_one_that_can(fleetsim, text, advice):
+    assert advice in fleetsim("import", fleetsim.write("k.log", text), status=2).stderr

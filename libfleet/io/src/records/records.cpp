@@ -22,6 +22,12 @@ std::string why_unknown(const Preview& preview) {
     return "it is not text in UTF-8, or UTF-16 with a byte-order mark";
   if (preview.json) return "it is JSON, but of no known source";
   if (has_text(preview.text.substr(0, 4096), "\n{")) return "text stands before its JSON";
+  if (preview.text.starts_with("apiVersion:") || has_text(preview.text.substr(0, 80), "LAST SEEN"))
+    return "it is kubectl's YAML or table; export the events with -o json";
+  if (has_text(preview.text.substr(0, 4096), " NVRM: ")) {
+    return "it has kernel messages, but their times are in no known form (export them with "
+           "dmesg --time-format iso, or journalctl -k -o short-iso-precise)";
+  }
   if (preview.table.header.empty()) {
     return "it is in no known format (if it is a table without a header row, name its columns "
            "with --columns)";

@@ -49,7 +49,11 @@ Outcome KernelEvents::take(const LogLine& line, const Clock& clock) {
     return line_used;
   }
   if (host != nullptr) host->latest.reset();
-  if (line.sender != LogLine::Sender::kernel) return "from other programs";
+  if (line.sender != LogLine::Sender::kernel) {
+    // Counted apart, since a relay that retags the kernel's lines would hide every fault.
+    return has_text(message, "Xid (") ? "quoting an Xid but not tagged as the kernel's"
+                                      : "from other programs";
+  }
   const long long copies = take_repeats(message);
   const auto fault = fault_in(message);
   if (!fault) return no_fault;

@@ -74,9 +74,9 @@ std::optional<KernelFault> jetson_fault(std::string_view text) {
 
 /// Links that are not a network's, and layers that echo a network link.
 bool is_other_link(std::string_view lowered) {
-  static constexpr std::array<std::string_view, 14> openings{
-      "bond", "br",   "team", "docker", "virbr", "vmbr",   "veth",
-      "ipv6", "nvme", "scsi", "lpfc",   "qla2",  "nvidia", "thunderbolt"};
+  static constexpr std::array<std::string_view, 19> openings{
+      "bond", "br",   "team",   "docker",      "virbr", "vmbr", "veth", "ipv6", "nvme", "scsi",
+      "lpfc", "qla2", "nvidia", "thunderbolt", "fnic",  "ahci", "usb ", "drbd", "tipc"};
   static constexpr std::array<std::string_view, 8> marks{"sata", "pcie", "slot(", "slave",
                                                          "sas",  "bond", "[drm]", "ntb"};
   return std::any_of(openings.begin(), openings.end(),
@@ -99,9 +99,10 @@ std::optional<KernelFault> link_fault(std::string_view text, std::size_t link) {
       .kind = SignalKind::link_flap, .device = address_in(head), .rdma = has_text(head, " Port: ")};
   take_word(head);
   std::string_view name = take_word(head);
-  if (!name.empty() && is_digit(name[0])) name = take_word(head);
+  // The device comes first: a PCI address, or on a Jetson "a808a10000.ethernet".
+  if (!name.empty() && (is_digit(name[0]) || has_text(name, ".ether"))) name = take_word(head);
   if (name.ends_with(':')) name.remove_suffix(1);
-  fault.detail = name;
+  if (name != "NIC") fault.detail = name;
   return fault;
 }
 
@@ -115,7 +116,7 @@ std::optional<KernelFault> fault_in(std::string_view message) {
                             : coded_fault(SignalKind::sxid, message.substr(found + 5));
   }
   if (message.starts_with("amdgpu")) return amd_fault(message);
-  if (message.starts_with("nvgpu")) return jetson_fault(message);
+  if (message.starts_with("nvgpu") || message.starts_with("gk20a")) return jetson_fault(message);
   // The rarest letter of "link" is the quickest to search for.
   for (std::size_t at = message.find('k', 4); at != nowhere; at = message.find('k', at + 1)) {
     const std::string_view word = message.substr(at - 4, 6);

@@ -21,8 +21,9 @@ std::string_view take_bracketed(std::string_view& text) {
   return inside;
 }
 
-/// The uptime and the caller that a kernel puts before its message: "[ 12.5][ T881] ".
+/// The level, uptime and caller that a kernel puts before its message: "<4>[ 12.5][ T881] ".
 void drop_kernel_marks(std::string_view& message) {
+  if (message.size() > 3 && message[0] == '<' && message[2] == '>') message.remove_prefix(3);
   while (message.starts_with('[')) {
     std::string_view rest = message;
     std::string_view inside = take_bracketed(rest);
@@ -32,18 +33,28 @@ void drop_kernel_marks(std::string_view& message) {
   }
 }
 
+/// "kern.warn", which BusyBox, OpenWrt and some templates put beside the host, perhaps in brackets.
+bool is_priority(std::string_view word) {
+  if (word.starts_with('<') || word.starts_with('[')) word.remove_prefix(1);
+  if (!take_prefix(word, "kern.") && !take_prefix(word, "user.")) return false;
+  return word.size() >= 3 && has_text("eme ale cri err war not inf deb", word.substr(0, 3));
+}
+
 /// Reads "host tag: ". Where the tag is `optional`, as in dmesg, its absence means the kernel.
 void read_sender(std::string_view rest, bool optional, LogLine& line) {
   const std::string_view whole = rest;
-  const std::string_view first = take_word(rest);
+  std::string_view first = take_word(rest);
+  if (is_priority(first)) first = take_word(rest);
   line.message = rest;
   if (first == "kernel:") return;
-  std::string_view tag = take_word(rest);
-  if (tag.starts_with("kern.")) tag = take_word(rest);  // BusyBox.
+  if (is_priority(rest)) take_word(rest);
+  const std::string_view tagged = rest;
+  const std::string_view tag = take_word(rest);
   const bool has_host = !first.ends_with(':');
-  if (has_host && (tag == "kernel:" || tag.starts_with("kernel["))) {
+  if (has_host && (tag.starts_with("kernel:") || tag.starts_with("kernel["))) {
     line.host = first;
-    line.message = rest;
+    // A template may leave no space after the tag.
+    line.message = tag.size() > 7 && tag[6] == ':' ? tagged.substr(7) : rest;
   } else if (has_host && tag == "last" && rest.starts_with("message repeated")) {
     line = {line.clock, LogSender::syslog, line.stamp, first, rest};
   } else if ((optional && !tag.ends_with("]:")) || first == "NVRM:") {
@@ -69,6 +80,15 @@ bool read_kmsg(std::string_view rest, LogLine& line) {
   return true;
 }
 
+/// Removes RFC 5424's groups of data, in which a backslash escapes a bracket.
+void drop_structured_data(std::string_view& text) {
+  while (text.starts_with('[')) {
+    std::size_t at = 1;
+    while (at < text.size() && text[at] != ']') at += text[at] == '\\' ? 2 : 1;
+    text.remove_prefix(std::min(at + 1, text.size()));
+  }
+}
+
 /// "TIME HOST APP PID ID [data] message"
 void read_rfc5424(std::string_view rest, LogLine& line) {
   line.clock = LogClock::wall;
@@ -80,10 +100,7 @@ void read_rfc5424(std::string_view rest, LogLine& line) {
       program == "kernel" || program == "kernel:" ? LogSender::kernel : LogSender::program;
   take_word(rest);
   take_word(rest);
-  if (!take_prefix(rest, "-")) {
-    while (!take_bracketed(rest).empty()) {
-    }
-  }
+  if (!take_prefix(rest, "-")) drop_structured_data(rest);
   skip_spaces(rest);
   take_prefix(rest, "\xef\xbb\xbf");
   line.message = rest;
@@ -155,7 +172,20 @@ bool take_facility(std::string_view& rest) {
   return priority.size() == 1;
 }
 
+/// "kern: warning: [2025-03-04T10:00:00Z]: message", as Talos Linux prints it.
+bool read_talos(std::string_view rest, LogLine& line) {
+  const std::string_view facility = take_word(rest);
+  if (!facility.ends_with(':') || !take_word(rest).ends_with(':')) return false;
+  const std::string_view stamp = take_bracketed(rest);
+  if (!has_text(stamp, "T") || !take_prefix(rest, ": ")) return false;
+  line = {LogLine::Clock::wall, facility == "kern:" ? LogSender::kernel : LogSender::program, stamp,
+          line.host, rest};
+  return true;
+}
+
 bool read_forms(std::string_view rest, LogLine& line) {
+  if ((rest.starts_with("kern: ") || rest.starts_with("user: ")) && read_talos(rest, line))
+    return true;
   if (rest.starts_with('<') && rest.substr(0, 7).find(">1 ") != nowhere) {
     read_rfc5424(text_after(rest, ">1 "), line);
     return true;
@@ -175,10 +205,12 @@ bool read_forms(std::string_view rest, LogLine& line) {
 [[gnu::flatten]] LogLine split_log_line(std::string_view line) {
   LogLine parts;
   if (!read_forms(line, parts)) {
-    // pdsh and clush put "host: " before each line, and grep puts "file:".
+    // pdsh and clush put "host: " before each line, and grep puts "file:" or "file:12:".
     const std::size_t colon = std::min(line.find(':'), line.size());
     std::string_view rest = line.substr(std::min(colon + 1, line.size()));
     parts = {.host = take_prefix(rest, " ") ? line.substr(0, colon) : ""};
+    if (std::string_view text = rest; !take_digits(text).empty() && take_prefix(text, ":"))
+      rest = text;
     if (has_text(line.substr(0, colon), " ") || !read_forms(rest, parts)) return {.message = line};
   }
   if (parts.sender == LogSender::kernel) drop_kernel_marks(parts.message);
