@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "fleet/io/detail/scalars.hpp"
 
@@ -36,6 +38,22 @@ std::optional<Duration> clock_length(std::string_view text) {
   return *days + *hours + *minutes + *seconds;
 }
 
+/// "2 hours" is "2h", and "1 hr 30 min" is "1h30m". Other words stay, to be refused.
+std::string with_short_units(std::string_view text) {
+  constexpr std::string_view units =
+      " sec secs second seconds min mins minute minutes hr hrs hour hours day days ";
+  std::string brief;
+  while (!text.empty()) {
+    brief += take_while(text, [](char letter) { return !is_letter(letter) && letter != ' '; });
+    skip_spaces(text);
+    const std::string word = lower(take_while(text, is_letter));
+    brief += has_text(units, ' ' + word + ' ') ? word.substr(0, 1) : word;
+    if (word.empty()) brief += ' ';
+    skip_spaces(text);
+  }
+  return brief;
+}
+
 }  // namespace
 
 bool describes_incidents(const Preview& preview) {
@@ -48,7 +66,7 @@ bool describes_incidents(const Preview& preview) {
 std::optional<Duration> length_in(Table& table, Column column) {
   const std::string_view text = table.with_decimal_point(column);
   if (is_missing(text)) return std::nullopt;
-  if (is_letter(text.back())) return parse_duration(text, {});
+  if (is_letter(text.back())) return parse_duration(with_short_units(text), {});
   const auto length = has_text(text, ":")
                           ? clock_length(text)
                           : parse_scaled(text, unit_in_heading(table.header()[column]));
@@ -59,8 +77,13 @@ std::optional<Duration> length_in(Table& table, Column column) {
 
 std::vector<std::string> hosts_in(std::string_view cell) {
   if (cell.empty() || cell == "None assigned") return {};
-  return cell.find_first_of("[],") == nowhere ? std::vector{std::string(cell)}
-                                              : expand_hosts(cell, {});
+  if (cell.find_first_of("[],;") == nowhere) return {std::string(cell)};
+  std::vector<std::string> hosts;
+  for (const std::string_view list : split(cell, ';')) {
+    if (trim(list).empty()) continue;
+    std::ranges::move(expand_hosts(trim(list), {}), std::back_inserter(hosts));
+  }
+  return hosts;
 }
 
 }  // namespace fleet::io::detail

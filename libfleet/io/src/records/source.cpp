@@ -15,6 +15,7 @@ std::unique_ptr<Source> infinitehbd_source();
 std::unique_ptr<Source> job_source();
 std::unique_ptr<Source> journal_source();
 std::unique_ptr<Source> kernel_log_source();
+std::unique_ptr<Source> kernel_table_source();
 std::unique_ptr<Source> kubernetes_source();
 std::unique_ptr<Source> metrics_source();
 std::unique_ptr<Source> nvsentinel_source();
@@ -28,7 +29,7 @@ std::vector<std::unique_ptr<Source>> all_sources() {
   for (const auto make :
        {journal_source, nvsentinel_source, kubernetes_source, trace_source, infinitehbd_source,
         slurm_topology_source, slurm_event_source, job_source, topology_table_source,
-        metrics_source, incident_source, kernel_log_source}) {
+        kernel_table_source, metrics_source, incident_source, kernel_log_source}) {
     sources.push_back(make());
   }
   return sources;

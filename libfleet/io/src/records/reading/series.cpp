@@ -1,6 +1,9 @@
 #include "fleet/io/detail/series.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "json.hpp"
 #include "letters.hpp"
@@ -66,7 +69,7 @@ class SeriesTable {
     if (metric_ == no_column) choose_columns(survey);
   }
 
-  void read() {
+  std::vector<std::string> read() {
     table_.each_row([&]() -> Outcome {
       const std::string_view first = table_[0];
       if (table_.cell_count() <= 2 && !first.empty() && is_letter(first[0]) &&
@@ -75,6 +78,13 @@ class SeriesTable {
       }
       return metric_ != no_column ? read_long_row() : read_wide_row();
     });
+    std::vector<std::string> text_columns;
+    for (const Measured& measured : measured_) {
+      if (measured.holds == Holds::text || !measured.first_text.empty()) {
+        text_columns.push_back(table_.header()[measured.column]);
+      }
+    }
+    return text_columns;
   }
 
  private:
@@ -83,6 +93,7 @@ class SeriesTable {
     SeriesLabels labels;
     Sample sample;
     Holds holds = Holds::nothing;
+    std::string first_text;  ///< With its line, while the column has shown no number.
   };
 
   [[nodiscard]] const TableLayout& layout() const { return table_.layout(); }
@@ -94,7 +105,6 @@ class SeriesTable {
       const std::string_view heading = table_.header()[column];
       const Holds holds = column < survey.size() ? survey[column] : Holds::nothing;
       if (column == at_ || column == node_ || column == gpu_ || heading.empty() ||
-          holds == Holds::text ||
           std::find(labels_.begin(), labels_.end(), column) != labels_.end() ||
           has_text(identity_columns, ' ' + plain_key(heading) + ' ')) {
         continue;
@@ -108,11 +118,36 @@ class SeriesTable {
         try {
           measured.sample = sample_labelled(measured.labels, reading_, query_);
         } catch (const Error& error) {
-          throw Error(reading_.where(), error.cause());
+          if (holds != Holds::text) throw Error(reading_.where(), error.cause());
         }
       }
+      if (holds == Holds::text && is_named(measured.sample.metric)) measured.holds = Holds::numbers;
       if (!asks_for(query_, measured.sample.metric)) measured_.pop_back();
     }
+  }
+
+  /// Whether the query spells the metric out, so that text in its column is an error.
+  [[nodiscard]] bool is_named(std::string_view metric) const {
+    return rows_name_series() && std::ranges::any_of(query_.metrics, [&](const std::string& name) {
+             return lower(name) == lower(metric);
+           });
+  }
+
+  /// A column that the opening rows left empty is numeric from its first number on.
+  void settle(Measured& measured) {
+    const std::string_view cell = table_[measured.column];
+    if (is_missing(cell)) return;
+    if (!table_.holds_number(measured.column)) {
+      if (measured.first_text.empty()) {
+        measured.first_text = fmt::format("'{}' on line {}", cell.substr(0, 80), reading_.line);
+      }
+      return;
+    }
+    measured.holds = Holds::numbers;
+    if (measured.first_text.empty()) return;
+    throw Error(fmt::format("the column '{}' holds numbers, but {} is not one",
+                            table_.header()[measured.column],
+                            std::exchange(measured.first_text, {})));
   }
 
   void read_time() {
@@ -170,9 +205,7 @@ class SeriesTable {
     read_identity();
     Outcome outcome = "without a value";
     for (Measured& measured : measured_) {
-      if (measured.holds == Holds::nothing && !is_missing(table_[measured.column])) {
-        measured.holds = table_.holds_number(measured.column) ? Holds::numbers : Holds::text;
-      }
+      if (measured.holds == Holds::nothing) settle(measured);
       if (measured.holds != Holds::numbers) continue;
       const auto value = table_.number(measured.column);
       if (!value) continue;
@@ -207,16 +240,17 @@ class SeriesTable {
 
 }  // namespace
 
-void read_series(Reading& reading, const SeriesQuery& query, const SampleSink& sink) {
+std::vector<std::string> read_series(Reading& reading, const SeriesQuery& query,
+                                     const SampleSink& sink) {
   if (opens_as_json(reading.input.unread())) {
     read_prometheus(reading, query, sink);
-  } else {
-    std::vector<Holds> survey;
-    const std::string_view opening = reading.input.unread();
-    if (!TableLayout::of(opening, reading.options).header.empty())
-      survey = survey_columns(opening, reading.options);
-    SeriesTable(reading, query, sink, survey).read();
+    return {};
   }
+  std::vector<Holds> survey;
+  const std::string_view opening = reading.input.unread();
+  if (!TableLayout::of(opening, reading.options).header.empty())
+    survey = survey_columns(opening, reading.options);
+  return SeriesTable(reading, query, sink, survey).read();
 }
 
 }  // namespace fleet::io::detail

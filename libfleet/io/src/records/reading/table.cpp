@@ -93,8 +93,12 @@ Outcome Table::why_no_row() const {
   const auto blank = [](std::string_view cell) { return cell.find_first_not_of("-:") == nowhere; };
   if (std::all_of(cells_.begin(), cells_.end(), blank))
     return layout_.spans.empty() || cells_[0].empty() ? "blank" : "heading";
-  const bool repeats_header = cells_.size() >= header().size() &&
-                              std::equal(header().begin(), header().end(), cells_.begin());
+  const auto same_word = [](std::string_view a, std::string_view b) {
+    return a.size() == b.size() && lower(a) == lower(b);
+  };
+  const bool repeats_header =
+      cells_.size() >= header().size() &&
+      std::equal(header().begin(), header().end(), cells_.begin(), same_word);
   return repeats_header ? "heading" : line_used;
 }
 

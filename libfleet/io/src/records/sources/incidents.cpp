@@ -23,14 +23,12 @@ class IncidentTable {
  public:
   IncidentTable(Reading& reading, Collector& collector, GapsByRow& gaps)
       : reading_(reading), collector_(collector), gaps_(gaps), table_(reading) {
-    const bool split =
-        !reading.options.columns.contains("at") && at_ == table_.layout().find("time");
-    date_ = split ? table_.layout().find("date day") : no_column;
     table_.set_free_text(name_);
   }
 
   void read() {
     table_.each_row([&] { return read_row(); });
+    note_zone_in_heading();
     if (counts_seconds_) collector_.assume_seconds(reading_);
     std::string chosen;
     for (const auto& [field, column] : {std::pair("at", at_),
@@ -53,11 +51,31 @@ class IncidentTable {
   }
 
  private:
+  /// Whether the cell is a time of day, or empty, and so needs a date from another.
+  [[nodiscard]] bool needs_date(Column column) const {
+    const std::string_view cell = table_[column];
+    return cell.empty() || has_text(cell.substr(0, 3), ":");
+  }
+
+  [[nodiscard]] std::string on_date(Column date, Column clock) const {
+    return std::string(trim(fmt::format("{} {}", table_[date], table_[clock])));
+  }
+
+  /// A heading such as "Opened (CET)" does not say whether its clock follows summer time.
+  void note_zone_in_heading() {
+    const std::string& heading = table_.header()[at_];
+    const std::string inside = plain_key(text_after(heading, "("));
+    const bool zone =
+        inside.size() >= 2 && inside.size() <= 4 && inside.ends_with('t') && inside != "gmt";
+    if (reading_.options.timezone != "UTC" || !(zone || inside.starts_with("local"))) return;
+    collector_.assume(fmt::format(
+        "times under '{}' are in UTC unless they name a zone (--timezone changes that)", heading));
+  }
+
   Outcome read_row() {
-    const Stamp stamp = date_ == no_column || table_[at_].size() > 15
-                            ? table_.time(at_)
-                            : reading_.times.read(std::string(
-                                  trim(fmt::format("{} {}", table_[date_], table_[at_]))));
+    const Stamp stamp = date_ != no_column && needs_date(at_)
+                            ? reading_.times.read(on_date(date_, at_))
+                            : table_.time(at_);
     if (!stamp.absolute && has_text(lower(table_.header()[at_]), "date")) {
       throw Error(
           fmt::format("'{}' is a number, not a date; format the column as dates", table_[at_]));
@@ -68,6 +86,12 @@ class IncidentTable {
     read_end(what, stamp);
     const Duration length =
         what.until == never ? length_in(table_, length_).value_or(never) : never;
+    if (length != never && stamp.absolute && parse_numeric_time(table_[length_]) &&
+        has_text(" duration downtime ", ' ' + plain_key(table_.header()[length_]) + ' ')) {
+      collector_.assume(
+          fmt::format("numbers under '{0}' are seconds; for another unit, head it '{0} (hours)'",
+                      table_.header()[length_]));
+    }
     if (!stamp.date_only && length != never) what.until = what.at + length;
     std::vector<std::string> hosts = hosts_in(table_[node_]);
     if (hosts.empty() && node_ != no_column && reading_.options.node.empty())
@@ -116,12 +140,18 @@ class IncidentTable {
   }
 
   void read_end(Signal& signal, Stamp start) {
-    if (is_missing(table_[until_]) ||
-        has_text(" open ongoing ", ' ' + lower(table_[until_]) + ' ')) {
+    const Column date = table_[end_date_].empty() ? date_ : end_date_;
+    const bool split =
+        date != no_column && needs_date(until_) && (date == end_date_ || !table_[until_].empty());
+    const std::string text =
+        split ? on_date(date, until_) : std::string(table_.with_decimal_point(until_));
+    if (is_missing(text) || has_text(" open ongoing pending tbd ", ' ' + lower(text) + ' ')) return;
+    const Stamp end = reading_.times.read_end(text, start.at);
+    if (split && date == date_ && end.at < signal.at) {
+      signal.until = end.at + day;
+      collector_.assume("an end at an earlier time of day than its start is on the next day");
       return;
     }
-    const std::string_view text = table_.with_decimal_point(until_);
-    const Stamp end = reading_.times.read_end(text, start.at);
     if (!end.date_only) {
       read_until(signal, text, reading_, start.absolute);
       return;
@@ -146,7 +176,8 @@ class IncidentTable {
   Column name_ = table_.column("name", fmt::format("{} name {}", alert_columns, label_columns));
   Column job_ = table_.column("job", "job jobid jobname");
   Column gpu_ = table_.column("gpu", "gpu gpuindex gpuid pcibusid");
-  Column date_ = no_column;
+  Column date_ = table_.layout().find("startdate date incidentdate day");
+  Column end_date_ = table_.layout().find("enddate");
   bool counts_seconds_ = false;
 };
 

@@ -47,6 +47,7 @@ class JobTable {
       if (table_.cell_count() <= std::max(id_, start_)) throw Error("the row is cut short");
       if (is_job_step(table_[id_]) && table_.layout().find("jobid jobidraw") == id_)
         return "job steps";
+      if (plain_key(table_[id_]) == "total") return "of totals";
       if (is_missing(table_[start_]) || table_[hosts_] == "None assigned")
         return "of jobs that never started";
       const Stamp start = table_.time(start_);

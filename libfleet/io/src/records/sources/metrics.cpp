@@ -106,7 +106,7 @@ class MetricsSource final : public Source {
     signal.code = static_cast<std::uint32_t>(sample.value);
     // Labels such as the pod split one GPU into several series.
     const std::string_view uuid = sample.labels[0];
-    gauges_[uuid.empty() ? fmt::format("{} {}", sample.node, sample.gpu) : std::string(uuid)]
+    gauges_[uuid.empty() ? fmt::format("{} {}", signal.node, sample.gpu) : std::string(uuid)]
         .push_back(signal);
   }
 

@@ -30,6 +30,8 @@ using SampleSink = std::function<void(const Sample&)>;
 /// Streams the samples of Prometheus JSON or of a long or wide table, in the file's order.
 /// `--map` may name `at`, `node`, `gpu`, `metric` and `value`. Open a file with
 /// `Reading reading(Input(path), options)`, and report `reading.tally.text()` afterwards.
-void read_series(Reading& reading, const SeriesQuery& query, const SampleSink& sink);
+/// Gives the headings of the columns that it passed over for holding text.
+std::vector<std::string> read_series(Reading& reading, const SeriesQuery& query,
+                                     const SampleSink& sink);
 
 }  // namespace fleet::io::detail
