@@ -45,6 +45,26 @@ def named(lines):
     return sorted({line["node"] for line in lines})
 
 
+@pytest.mark.parametrize(("factor", "found"), [(6, ["n3"]), (1, [])])
+def test_a_machine_that_reports_seldom_is_compared_at_its_own_pace(detect, factor, found):
+    value = scaled({3: factor})
+    lines = detect(
+        table(lambda node, at: None if node == 3 and at >= 300 and at % 60 else value(node, at))
+    )
+    assert [line["node"] for line in lines] == found
+
+
+def test_a_host_that_changes_its_letter_case_has_not_fallen_silent(detect):
+    text = table(scaled({}))
+    assert detect(text[:3000] + text[3000:].replace("n3", "N3")) == []
+
+
+def test_a_column_of_text_is_named(fleetsim):
+    text = table(lambda node, at: "5,trainer", header="at,node,load,role")
+    told = fleetsim("detect", fleetsim.write("m.csv", text)).stderr
+    assert "text, so not compared (see --group-by): role" in told
+
+
 def test_one_of_five_is_convicted_after_the_continuity(detect):
     [line] = detect(table(scaled({3: 0.5})))
     assert (line["event"], line["node"], line["metric"]) == ("outlier", "n3", "load")

@@ -62,7 +62,10 @@ class PeerSets {
 
   void read(const std::string& path) {
     Reading reading(Input(path), import_);
-    read_series(reading, query_, [this](const Sample& sample) { add(sample); });
+    for (const std::string& column :
+         read_series(reading, query_, [this](const Sample& sample) { add(sample); })) {
+      text_columns_.push_back({"text, so not compared (see --group-by)", column});
+    }
     notes_.push_back(reading.input.name() + ": " + reading.tally.text());
   }
 
@@ -85,7 +88,7 @@ class PeerSets {
     std::map<std::string, std::size_t> sets_of;
     for (const Set& set : sets_) ++sets_of[set.metric];
     std::vector<MetricGrid> grids;
-    std::vector<Remark> remarks;
+    std::vector<Remark> remarks = text_columns_;
     for (Set& set : sets_) {
       if (import_.metrics.empty() && sets_of.size() > 1 && known_metric(set.metric) == nullptr &&
           is_numbering(set.series)) {
@@ -147,9 +150,10 @@ class PeerSets {
     const Id set = set_ids_.intern(metric + '\0' + group);
     if (set == sets_.size()) sets_.push_back({metric, group, {}});
     std::vector<PeerSeries>& series = sets_[set].series;
+    const std::string& node = spellings_.try_emplace(lower(sample.node), sample.node).first->second;
     const auto [place, is_new] = positions_.try_emplace(
-        fmt::format("{}\n{}\n{}", set, sample.gpu, sample.node), static_cast<Id>(series.size()));
-    if (is_new) series.push_back({{std::string(sample.node), std::string(sample.gpu)}, {}});
+        fmt::format("{}\n{}\n{}", set, sample.gpu, node), static_cast<Id>(series.size()));
+    if (is_new) series.push_back({{node, std::string(sample.gpu)}, {}});
     return {set, place->second};
   }
 
@@ -177,6 +181,8 @@ class PeerSets {
   std::map<std::string, Id> positions_;
   std::vector<Set> sets_;
   std::vector<std::string> notes_;
+  std::vector<Remark> text_columns_;
+  std::map<std::string, std::string> spellings_;  ///< Each host's first, by its lower case.
 };
 
 }  // namespace

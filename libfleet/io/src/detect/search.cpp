@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <set>
 
 #include "fleet/detect/detector.hpp"
 #include "fleet/io/detail/metric_table.hpp"
@@ -95,7 +96,7 @@ std::string obstacle(const MetricGrid& grid, const DetectorSettings& settings) {
   }
   const Duration span = grid.times.back() - grid.times[detector_window - 1];
   if (span < settings.continuity) {
-    return fmt::format("too short for a window and a continuity of {}",
+    return fmt::format("too short for a window and a continuity of {} (see --continuity)",
                        duration_text(settings.continuity));
   }
   const double highest = std::sqrt(static_cast<double>(grid.peers.size() - 1));
@@ -130,6 +131,61 @@ std::vector<Finding> findings_in(const MetricGrid& grid, const DetectorSettings&
   return findings;
 }
 
+/// The machines that, for a whole window of their own samples, report too seldom to be heard in
+/// their peers' windows. A bad straggler that reports once a step is one.
+std::vector<Id> seldom_reporters(const MetricGrid& grid) {
+  std::vector<std::size_t> missed(grid.peers.size());
+  std::vector<std::size_t> long_gaps(grid.peers.size());
+  std::set<Id> seldom;
+  for (std::size_t row = 0; row < grid.times.size(); ++row) {
+    const auto values = grid.row(row);
+    for (Id peer = 0; peer < values.size(); ++peer) {
+      if (std::isnan(values[peer])) {
+        ++missed[peer];
+        continue;
+      }
+      long_gaps[peer] = missed[peer] >= detector_window / 2 ? long_gaps[peer] + 1 : 0;
+      missed[peer] = 0;
+      if (long_gaps[peer] == detector_window) seldom.insert(peer);
+    }
+  }
+  return {seldom.begin(), seldom.end()};
+}
+
+MetricGrid rows_reported_by(const MetricGrid& grid, Id peer) {
+  MetricGrid rows{grid.metric, grid.group, grid.peers, {}, {}};
+  for (std::size_t row = 0; row < grid.times.size(); ++row) {
+    const auto values = grid.row(row);
+    if (std::isnan(values[peer])) continue;
+    rows.times.push_back(grid.times[row]);
+    rows.values.insert(rows.values.end(), values.begin(), values.end());
+  }
+  return rows;
+}
+
+/// Compares each seldom reporter again, at only the times when it reports.
+void add_findings_at_own_pace(const MetricGrid& grid, const DetectorSettings& settings,
+                              const MetricLimits& limits, std::vector<Finding>& findings,
+                              std::vector<Remark>& remarks) {
+  constexpr std::size_t most_searched = 32;  // Each takes a search of its own.
+  const std::vector<Id> seldom = seldom_reporters(grid);
+  if (seldom.size() > most_searched) {
+    remarks.push_back({fmt::format("not compared on {} that report far less often than their peers",
+                                   counted(seldom.size(), "machine")),
+                       grid.metric, grid.group});
+    return;
+  }
+  for (const Id peer : seldom) {
+    for (const Finding& found : findings_in(rows_reported_by(grid, peer), settings, limits)) {
+      const auto overlaps = [&](const Finding& known) {
+        return known.peer == peer && known.kind != FindingKind::silent &&
+               known.since <= found.until && found.since <= known.until;
+      };
+      if (found.peer == peer && std::ranges::none_of(findings, overlaps)) findings.push_back(found);
+    }
+  }
+}
+
 }  // namespace
 
 GridSearch search_grid(const MetricGrid& given, const DetectorSettings& settings) {
@@ -142,8 +198,13 @@ GridSearch search_grid(const MetricGrid& given, const DetectorSettings& settings
   const std::optional<MetricGrid> rates = as_rates(given);
   if (rates) search.remarks.push_back({"counters, compared as rates per second", given.metric});
   const MetricGrid& grid = rates ? *rates : given;
+  const MetricLimits limits = limits_of(grid, search.remarks);
+  std::vector<Finding> findings = findings_in(grid, settings, limits);
+  if (settings.method == DetectMethod::robust) {
+    add_findings_at_own_pace(grid, settings, limits, findings, search.remarks);
+  }
   Bands bands(grid);
-  for (const Finding& finding : findings_in(grid, settings, limits_of(grid, search.remarks))) {
+  for (const Finding& finding : findings) {
     search.outliers.push_back({grid.peers[finding.peer], grid.group, grid.metric, grid.peers.size(),
                                finding, bands.around(finding)});
   }
