@@ -47,7 +47,7 @@ std::string effect_phrase(const Setup& setup, const FaultType& type) {
   if (!setup.classified_share || type.effect == Effect::kills) return phrase;
   const std::vector<Signal>& events = setup.scenario.events;
   const auto is_alert = [](const Signal& each) { return !each.clears && !records_outage(each); };
-  if (!events.empty() && std::none_of(events.begin(), events.end(), is_alert)) {
+  if (!setup.source && std::none_of(events.begin(), events.end(), is_alert)) {
     return std::string(phrases[static_cast<std::size_t>(Effect::kills)]);
   }
   return phrase + " (unless it is an outage)";
