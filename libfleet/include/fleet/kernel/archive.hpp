@@ -10,12 +10,38 @@
 #include <type_traits>
 #include <utility>
 
+#include "fleet/kernel/hash.hpp"
+
 // Saves state as bytes that do not depend on the compiler or the CPU. A struct lists its members
 // once, for both directions: `void fields(auto& archive) { archive(first, second); }`.
 namespace fleet::detail {
 
 template <class T>
 concept Scalar = std::is_integral_v<T> || std::is_enum_v<T>;
+
+inline constexpr std::size_t seal_size = 8;
+
+inline std::string seal_of(std::string_view bytes) {
+  std::string seal;
+  for (std::uint64_t hash = hash_text(bytes); seal.size() < seal_size; hash >>= 8U) {
+    seal.push_back(static_cast<char>(hash));
+  }
+  return seal;
+}
+
+/// Adds a checksum. State holds indices that are trusted, so damage must be caught as a whole.
+inline std::string sealed(std::string bytes) {
+  bytes += seal_of(bytes);
+  return bytes;
+}
+
+inline std::string_view unsealed(std::string_view bytes) {
+  const std::string_view body = bytes.substr(0, std::max(bytes.size(), seal_size) - seal_size);
+  if (bytes.substr(body.size()) != seal_of(body)) {
+    throw std::invalid_argument("saved state is damaged or cut short");
+  }
+  return body;
+}
 
 class Writer {
  public:

@@ -88,12 +88,12 @@ class Controller {
   [[nodiscard]] std::string save() const {
     detail::Writer writer;
     writer(shape(), office_, inbox_, now_, last_pass_);
-    return std::move(writer).bytes();
+    return detail::sealed(std::move(writer).bytes());
   }
 
-  /// Throws `std::invalid_argument` on bytes that are cut short or from another policy or fleet.
+  /// Throws `std::invalid_argument` on bytes that are damaged or from another policy or fleet.
   void restore(std::string_view saved) {
-    detail::Reader reader(saved);
+    detail::Reader reader(detail::unsealed(saved));
     std::uint64_t saved_shape = 0;
     reader(saved_shape);
     if (saved_shape != shape()) {

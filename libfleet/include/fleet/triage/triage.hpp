@@ -122,13 +122,13 @@ class Triage {
     detail::Writer writer;
     writer(shape());
     each_field(*this, writer);
-    return std::move(writer).bytes();
+    return detail::sealed(std::move(writer).bytes());
   }
 
   /// For a fresh `Triage` with the same arguments. Throws `std::invalid_argument` on bytes that
-  /// are cut short, left over or from other rules.
+  /// are damaged or from other rules.
   void restore(std::string_view bytes) {
-    detail::Reader reader(bytes);
+    detail::Reader reader(detail::unsealed(bytes));
     std::uint64_t saved_shape = 0;
     reader(saved_shape);
     if (saved_shape != shape()) throw std::invalid_argument("saved state is from another policy");
