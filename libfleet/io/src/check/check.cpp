@@ -5,6 +5,7 @@
 #include <future>
 #include <thread>
 
+#include "fleet/io/detail/cores.hpp"
 #include "fleet/io/detail/files.hpp"
 #include "fleet/io/detail/text.hpp"
 #include "fleet/io/golden.hpp"
@@ -77,7 +78,7 @@ std::vector<CheckResult> check_all(const CheckPlan& plan, const CheckOptions& op
       promises[index].set_value(check_scenario(plan.scenarios[index], options));
     }
   };
-  const std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
+  const std::size_t cores = detail::usable_cores();
   std::vector<std::jthread> workers(std::min(count, cores));
   for (std::jthread& worker : workers) worker = std::jthread(work);
 

@@ -9,8 +9,8 @@
 #include <iterator>
 #include <map>
 #include <set>
-#include <thread>
 
+#include "fleet/io/detail/cores.hpp"
 #include "fleet/io/detail/metric_table.hpp"
 #include "search.hpp"
 
@@ -43,8 +43,7 @@ std::vector<detail::GridSearch> search_all(const std::vector<MetricGrid>& grids,
       searches[index] = detail::search_grid(grids[index], options.settings);
     }
   };
-  const unsigned threads =
-      options.threads > 0 ? options.threads : std::thread::hardware_concurrency();
+  const unsigned threads = options.threads > 0 ? options.threads : detail::usable_cores();
   std::vector<std::future<void>> others;
   while (others.size() + 1 < std::min<std::size_t>(threads, grids.size())) {
     others.push_back(std::async(std::launch::async, work));

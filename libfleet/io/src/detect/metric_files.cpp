@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <array>
@@ -12,6 +11,7 @@
 #include "fleet/io/detail/metric_table.hpp"
 #include "fleet/io/detail/series.hpp"
 #include "fleet/io/detect.hpp"
+#include "fleet/model/matcher.hpp"
 
 namespace fleet::io {
 namespace detail {
@@ -162,7 +162,7 @@ class PeerSets {
       const std::string glob = lower(pattern);
       for (const Set& set : sets_) {
         for (const std::string& name : {lower(set.metric), lower(bare_metric_name(set.metric))}) {
-          if (name == glob || ::fnmatch(glob.c_str(), name.c_str(), 0) == 0) return true;
+          if (fleet::detail::glob_match(glob, name)) return true;
         }
       }
     }

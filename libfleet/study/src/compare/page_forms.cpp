@@ -1,8 +1,6 @@
 // A comparison as text and as Markdown.
 #include <fmt/core.h>
 
-#include <cctype>
-
 #include "fleet/io/detail/text.hpp"
 #include "page.hpp"
 
@@ -38,7 +36,9 @@ void append_text_items(std::string& text, const std::vector<Section::Item>& item
 std::string markdown_text(std::string_view words) {
   const std::string safe = io::detail::printable(words);
   const auto in_word = [&](std::size_t at) {
-    return at < safe.size() && std::isalnum(static_cast<unsigned char>(safe[at])) != 0;
+    const char letter = at < safe.size() ? safe[at] : ' ';
+    return (letter >= '0' && letter <= '9') || (letter >= 'A' && letter <= 'Z') ||
+           (letter >= 'a' && letter <= 'z');
   };
   std::string text;
   for (std::size_t at = 0; at < safe.size(); ++at) {

@@ -1,7 +1,5 @@
 #include "fleet/study/detail/parallel.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
@@ -10,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "fleet/io/detail/cores.hpp"
 #include "fleet/io/detail/shelf.hpp"
 
 namespace fleet::study::detail {
@@ -79,20 +78,10 @@ class Crew {
 
 }  // namespace
 
-unsigned usable_cores() {
-#ifdef __linux__
-  // A Slurm step or a container is given fewer cores than the machine has.
-  cpu_set_t allowed{};
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-    return static_cast<unsigned>(CPU_COUNT(&allowed));
-  }
-#endif
-  return std::max(1U, std::thread::hardware_concurrency());
-}
-
 void parallel_for(std::size_t count, const Work& work, const Task& task) {
   Crew crew(count, task);
-  crew.start(std::min<std::size_t>(count, work.threads == 0 ? usable_cores() : work.threads));
+  crew.start(
+      std::min<std::size_t>(count, work.threads == 0 ? io::detail::usable_cores() : work.threads));
   for (bool finished = false; !finished;) {
     finished = crew.finished();
     if (finished) crew.pass_on_failure();

@@ -129,7 +129,8 @@ class RobustMethod {
 
   float median_among(const std::vector<Id>& peers, const std::vector<float>& values) {
     scratch_.resize(peers.size());
-    std::ranges::transform(peers, scratch_.begin(), [&](Id peer) { return values[peer]; });
+    std::transform(peers.begin(), peers.end(), scratch_.begin(),
+                   [&](Id peer) { return values[peer]; });
     return median_of(scratch_);
   }
 

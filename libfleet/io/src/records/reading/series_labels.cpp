@@ -1,9 +1,8 @@
 #include "series_labels.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 
+#include "fleet/model/matcher.hpp"
 #include "letters.hpp"
 
 namespace fleet::io::detail {
@@ -50,8 +49,7 @@ bool asks_for(const SeriesQuery& query, std::string_view metric) {
   const std::string name = lower(metric);
   return query.metrics.empty() ||
          std::any_of(query.metrics.begin(), query.metrics.end(), [&](const std::string& pattern) {
-           const std::string glob = lower(pattern);
-           return glob == name || ::fnmatch(glob.c_str(), name.c_str(), 0) == 0;
+           return fleet::detail::glob_match(lower(pattern), name);
          });
 }
 

@@ -22,8 +22,6 @@ class Stop : public Sink {
   std::atomic<bool> requested_ = false;
 };
 
-unsigned usable_cores();
-
 /// Calls `task` once for each index below `count`, starting them in order on other threads.
 /// If tasks throw, no more are started and the lowest index's exception is passed on, so that the
 /// error does not depend on the threads. Throws `Cancelled` once the tasks under way have ended.
