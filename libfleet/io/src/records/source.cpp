@@ -91,6 +91,13 @@ void Collector::hold(const Signal& signal) {
   records.signals.push_back(signal);
 }
 
+void Collector::expand(std::uint64_t count) {
+  if (count > 1) expanded_ += count - 1;
+  if (expanded_ > most_expanded) {
+    throw Ambiguous("repeat counts and host lists add signals past the limit of 5,000,000");
+  }
+}
+
 void Collector::link(Uplink uplink) {
   if (links_.emplace(uplink.from, uplink.to, uplink.from_node).second) {
     records.topology.push_back(std::move(uplink));

@@ -49,6 +49,8 @@ class Collector {
     return text.empty() ? no_id : records.names.words.intern(text);
   }
   void add(const Signal& signal) { tape ? tape->add(signal) : hold(signal); }
+  /// Takes note that one record stands for `count` signals, before any is made.
+  void expand(std::uint64_t count);
   void link(Uplink uplink);
   /// States it once, however often it is called.
   void assume(const std::string& assumption);
@@ -64,9 +66,11 @@ class Collector {
   void check_clock(const Reading& reading, bool absolute);
 
   static constexpr std::size_t most_signals = 100'000'000;
+  static constexpr std::uint64_t most_expanded = 5'000'000;
 
   std::set<std::tuple<std::string, std::string, bool>> links_;
   Names lowered_nodes_;  ///< With the ids of `records.names.nodes`.
+  std::uint64_t expanded_ = 0;
   NameId file_ = no_id;
   Location first_timed_;
 };

@@ -22,6 +22,7 @@ long long take_repeats(std::string_view& message) {
 
 void add_copies(const Signal& signal, long long copies, Collector& collector) {
   if (copies > 100'000) throw Error("the repeat count is past the limit of 100,000");
+  collector.expand(copies);
   for (; copies > 0; --copies) collector.add(signal);
 }
 

@@ -97,6 +97,7 @@ class IncidentTable {
     if (hosts.empty() && node_ != no_column && reading_.options.node.empty())
       throw Error("the row names no host");
     if (hosts.empty()) hosts.emplace_back();
+    collector_.expand(hosts.size());
     if (!is_missing(table_[job_])) what.job = collector_.records.names.jobs.intern(table_[job_]);
     if (!is_missing(table_[gpu_])) what.gpu = collector_.word(gpu_name(table_[gpu_]));
     for (const std::string& host : hosts) {

@@ -46,6 +46,7 @@ class KubernetesSource final : public Source {
   void finish(Collector& collector) override {
     // A line that matches a temporary and a permanent rule is sent twice; the condition is kept.
     for (const Folded& event : folded_) {
+      collector.expand(event.count);
       Signal signal = event.signal;
       for (std::int64_t copy = 0; copy < event.count; ++copy, signal.at = event.last) {
         if (copy > 0 || !has_condition(signal)) collector.add(signal);

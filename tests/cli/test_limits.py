@@ -1,0 +1,224 @@
+"""Input past each row of docs/limits.md is refused with its cause, in little time and memory."""
+
+import os
+import re
+import resource
+import subprocess
+
+import pytest
+
+MIB = 1 << 20
+FLEET = 'fleet: [{nodes: "n-[1-4]", link: s0}]\n'
+XID = "NVRM: Xid (PCI:0000:1b:00): 79, Ch 8"
+
+
+def zstd(piece, copies=1):
+    """Frames may follow one another, so a huge file costs no more to make than one piece."""
+    return subprocess.check_output(["zstd", "-c"], input=piece) * copies
+
+
+def lines(pattern, count):
+    return "".join(pattern.format(n=n, next=n + 1) + "\n" for n in range(count))
+
+
+def scenario(text, head=FLEET):
+    return "run f", {"f": head + text}
+
+
+def records(content, command="import f"):
+    return command, {"f": content}
+
+
+def extends_chain(length):
+    return "policy show 0.yaml", {f"{n}.yaml": f"extends: {n + 1}.yaml" for n in range(length)}
+
+
+def sweep(options):
+    return f"sweep f {options}", {"f": FLEET}
+
+
+# By the first column of the page: what the message must say, and how to make the input.
+CASES = [
+    ("A YAML file", "256 MiB", lambda: ("run /dev/zero", {})),
+    ("Nesting of YAML", "limit of 64", lambda: scenario("world: " + "{a: " * 100_000)),
+    ("Nesting of YAML", "limit of 64", lambda: scenario("world:\n " + "- " * 100_000)),
+    (
+        "Copies made by anchors and aliases",
+        "128 MiB",
+        lambda: scenario("k0: &a0 [x]\n" + lines("k{next}: &a{next} [*a{n}, *a{n}]", 50)),
+    ),
+    ("A chain of `extends`", "32 policies", lambda: extends_chain(40)),
+    (
+        "A chain of `extends`",
+        "cycle",
+        lambda: ("policy show p.yaml", {"p.yaml": "extends: ./p.yaml"}),
+    ),
+    (
+        "Rules, classes or guards in a file",
+        "limit of 10,000",
+        lambda: scenario("policy:\n rules:\n" + lines("  - {{name: r{n}, then: page}}", 10_001)),
+    ),
+    (
+        "Steps in the path of a `--set`",
+        "32 steps",
+        lambda: (f"run f --set {'a.' * 40}a=1", {"f": FLEET}),
+    ),
+    ("Nodes", "1,000,000", lambda: scenario('fleet: ["a[1-600000]", "b[1-600000]"]', "")),
+    (
+        "Nodes",
+        "to 1000000",
+        lambda: records("at,node,kind\n1,a,off_bus", "replay f --nodes 1000001"),
+    ),
+    (
+        "Nodes",
+        "1,000,000 nodes",
+        lambda: records("at,node,kind\n" + lines("1,n{n},off_bus", 1_000_001)),
+    ),
+    (
+        "Names in a host list",
+        "1,000,000 names",
+        lambda: scenario('fleet: "n[0-99999999999999]"', ""),
+    ),
+    ("Names in a host list", "1,000,000 names", lambda: scenario(f'fleet: "{"[0-9]" * 50}"', "")),
+    ("A host name", "255 bytes", lambda: scenario(f'fleet: "{"n" * 100_000}[1-999999]"', "")),
+    ("A host name", "255 bytes", lambda: records(f"at,node,kind\n1,{'n' * 256},off_bus")),
+    ("Links of one node", "64 links", lambda: scenario('fleet: {nodes: n, link: "s[1-65]"}', "")),
+    (
+        "Cables between switches",
+        "1,000,000 cables",
+        lambda: scenario('topology: {switch: "a[1-99999]", uplinks: "b[1-99999]"}'),
+    ),
+    (
+        "Tiers of switches",
+        "16 tiers",
+        lambda: scenario("topology:\n" + lines("- {{switch: s{n}, uplinks: s{next}}}", 50_000)),
+    ),
+    (
+        "Paths from a node to a switch",
+        "100,000,000 paths",
+        lambda: scenario(
+            'topology: {switch: s0, uplinks: "t[1-9999]"}',
+            'fleet: {nodes: "n[1-99999]", link: s0}\n',
+        ),
+    ),
+    ("Written jobs", "1,000,000", lambda: scenario("jobs: {name: j, work: 1h, copies: 999999999}")),
+    (
+        "`events`, with their repeats",
+        "10,000,000",
+        lambda: scenario(
+            'events: {at: 0, nodes: "n-[1-4]", kind: off_bus, every: 1s, times: 9000000}'
+        ),
+    ),
+    (
+        "Events that rates and repeats could make in a run",
+        "1,000,000,000",
+        lambda: scenario("duration: 1d\nrandom_faults: {kind: off_bus, per_1000_node_days: 1e300}"),
+    ),
+    (
+        "Events that rates and repeats could make in a run",
+        "1,000,000,000",
+        lambda: scenario("duration: 999d\njobs: {name: j, checkpoint: {every: 1ms, log: true}}"),
+    ),
+    (
+        "Rounds in one instant",
+        "without time passing",
+        lambda: scenario(
+            "policy: {extends: fleethealth, reconcile_every: 0s}\n"
+            "events: {at: 0, node: n-1, kind: off_bus}\n"
+            "world: {actions: {reset: 0s}, tests: {burn_in: 0s}, aborted_tests: {n-1: 1000000}}"
+        ),
+    ),
+    (
+        "A duration, or a time from the start",
+        "1,000 years",
+        lambda: scenario(f"duration: {'9' * 30}d"),
+    ),
+    (
+        "A duration, or a time from the start",
+        "1,000 years",
+        lambda: scenario("events: {at: 0, node: n-1, kind: off_bus, every: 300000d, times: 99999}"),
+    ),
+    ("A date in records", "9999", lambda: records("at,node,kind\n9999-01-01T00:00:00Z,a,off_bus")),
+    ("A line", "16 MiB", lambda: records(zstd(b"at,node,kind\n") + zstd(b"x" * MIB, 100_000))),
+    (
+        "A JSON record",
+        "256 MiB",
+        lambda: records(zstd(b'{"involvedObject":{"a":"') + zstd(b"x" * MIB, 9999)),
+    ),
+    (
+        "Nesting of JSON",
+        "1,024",
+        lambda: records('{"involvedObject":' + "[" * 100_000 + "]" * 100_000 + "}"),
+    ),
+    ("A quoted cell", "1,000 lines", lambda: records('at,node,kind\n1,"a' + "\n" * 2000)),
+    (
+        "Decompressed size",
+        "decompresses past",
+        lambda: records(
+            zstd(f"[1.0] {XID}\n".encode()) + zstd((b"[2.0] " + b"x" * 8000 + b"\n") * 1000, 9999),
+            "import f --node a",
+        ),
+    ),
+    (
+        "A repeat count",
+        "100,000",
+        lambda: records(
+            f"2025-03-04T10:00:00Z a kernel: message repeated 999999999 times: [ {XID}]"
+        ),
+    ),
+    (
+        "Signals that repeat counts and host lists add",
+        "5,000,000",
+        lambda: records(
+            lines(f"2025-03-04T10:00:00Z a kernel: message repeated 100000 times: [ {XID}]", 2000)
+        ),
+    ),
+    (
+        "Signals that repeat counts and host lists add",
+        "5,000,000",
+        lambda: records("date,node,reason\n" + lines("2025-03-04 10:00,n[1-9999],fan {n}", 99_999)),
+    ),
+    (
+        "Resampled signals",
+        "50,000,000",
+        lambda: records(
+            "at,node,kind\n" + lines("{n},a,off_bus", 999), "replay f --scale-to 1000000"
+        ),
+    ),
+    ("Values in a range", "100,000 values", lambda: sweep("--set seed=1..999999999")),
+    (
+        "Runs in a sweep",
+        "1,000,000 runs",
+        lambda: sweep("--set seed=1..9999 --set world.replicas=1..9999"),
+    ),
+]
+
+
+def capped():
+    if "FLEETSIM_SANITIZED" in os.environ:  # A sanitizer reserves terabytes, and is slow.
+        return
+    resource.setrlimit(resource.RLIMIT_AS, (1024 * MIB, 1024 * MIB))
+    resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+
+
+@pytest.mark.parametrize(("limit", "cause", "make"), CASES, ids=[case[0] for case in CASES])
+def test_input_past_a_limit_is_refused(fleetsim, limit, cause, make):
+    command, files = make()
+    for name, content in files.items():
+        fleetsim.write(name, content)
+    assert cause in fleetsim(*command.split(), preexec_fn=capped, status=2).stderr
+
+
+@pytest.mark.slow
+def test_signals_past_the_limit_are_refused(fleetsim):
+    """Holding them takes about 8 GB."""
+    fleetsim.write(
+        "f", zstd(b"at,node,kind\n") + zstd(lines("{n},a,off_bus", 100_000).encode(), 1001)
+    )
+    assert "100,000,000 signals" in fleetsim("import", "f", status=2).stderr
+
+
+def test_every_stated_limit_is_tried(root):
+    page = (root / "docs" / "limits.md").read_text()
+    stated = set(re.findall(r"^\| (.+?) \|", page, re.MULTILINE)) - {"What", "---"}
+    assert stated == {limit for limit, _, _ in CASES} | {"Signals held in memory"}
