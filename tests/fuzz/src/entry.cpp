@@ -1,0 +1,69 @@
+// libFuzzer's two entry points. `--target=NAME` chooses the parser.
+#include <fmt/core.h>
+
+#include <array>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+#include "fleet/io/detail/shelf.hpp"
+#include "fleet/io/detail/text.hpp"
+#include "targets.hpp"
+
+namespace fleet::fuzz {
+namespace {
+
+struct Target {
+  std::string_view name;
+  void (*feed)(std::string_view);
+};
+
+constexpr std::array<Target, 10> targets{{{"yaml", yaml},
+                                          {"policy", policy},
+                                          {"scenario", scenario},
+                                          {"records", records},
+                                          {"series", series},
+                                          {"times", times},
+                                          {"hosts", hosts},
+                                          {"golden", golden},
+                                          {"gates", gates},
+                                          {"state", state}}};
+
+const Target* chosen = nullptr;
+
+}  // namespace
+
+void require(bool holds, std::string_view claim, std::string_view detail) {
+  if (holds) return;
+  fmt::print(stderr, "finding: {}\n{}\n", claim, io::detail::printable(detail.substr(0, 2000)));
+  std::abort();
+}
+
+}  // namespace fleet::fuzz
+
+// NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer fixes the signature.
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
+  using namespace fleet::fuzz;
+  for (int index = 1; index < *argc; ++index) {
+    for (const Target& target : targets) {
+      if ((*argv)[index] == fmt::format("--target={}", target.name)) chosen = &target;
+    }
+  }
+  if (chosen != nullptr) return 0;
+  for (const Target& target : targets) fmt::print("--target={}\n", target.name);
+  std::exit(2);
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace fleet::fuzz;
+  using fleet::io::detail::Shelf;
+  const std::string_view input(reinterpret_cast<const char*>(data), size);
+  Shelf shelf({.files = {{input_file, std::string(input)}}}, Shelf::Disk::hidden);
+  const Shelf::Use only_the_shelf(&shelf);
+  unless_refused([&] {
+    chosen->feed(input);
+    return true;
+  });
+  return 0;
+}

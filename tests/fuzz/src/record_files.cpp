@@ -1,0 +1,55 @@
+// Every source of records. The content chooses the source, as it does for users.
+#include <string>
+
+#include "fleet/io/detail/calendar.hpp"
+#include "fleet/io/detect.hpp"
+#include "fleet/io/excerpt.hpp"
+#include "targets.hpp"
+
+namespace fleet::fuzz {
+namespace {
+
+/// Answers every question that a file could raise, so that reading goes as far as it can.
+io::ImportOptions lenient() {
+  return {.node = "host",
+          .year = 2025,
+          .boot_time = io::detail::default_start,
+          .timezone = "Europe/Berlin",
+          .skip_bad = true,
+          .metrics = {"*"},
+          .date_order = io::DateOrder::day_first};
+}
+
+void import_and_replay(const io::ImportOptions& options) {
+  io::Records found = io::read_records({input_file}, options);
+  if (found.signals.size() > 1000 || found.names.nodes.size() > 1000) return;
+  std::string trace;
+  for (const Signal& signal : found.signals) {
+    io::append_trace_line(trace, signal, found.names, found.absolute);
+  }
+  const io::Records again = read_back(trace, [&] { return io::parse_records("trace", trace); });
+  require(again.signals.size() == found.signals.size(), "an imported trace reads back", trace);
+
+  run_briefly(io::load_records({input_file}, {.policy = "fleethealth", .import = options}));
+  io::keep_window(found, {});
+  io::anonymise(found);
+  io::scenario_of(found, {}, "trace");
+}
+
+}  // namespace
+
+void records(std::string_view input) {
+  import_and_replay(input.size() % 4 == 0 ? io::ImportOptions{} : lenient());
+}
+
+void series(std::string_view input) {
+  io::ImportOptions options = lenient();
+  options.skip_bad = input.size() % 2 == 0;
+  const DetectMethod method = input.size() % 3 == 0 ? DetectMethod::minder : DetectMethod::robust;
+  const io::Detection detection = io::detect_in_files(
+      {input_file}, options, {.settings = {.method = method, .continuity = second}, .threads = 1});
+  io::detection_text(detection);
+  io::detection_jsonl(detection);
+}
+
+}  // namespace fleet::fuzz
