@@ -49,6 +49,8 @@ void check_zone(const std::string& zone, const Location& where) { zone_named(zon
 
 std::optional<Time> parse_instant(std::string_view text, const std::string& zone) {
   if (text.size() < 10 || text[4] != '-') return std::nullopt;
+  // cctz would also take a year with a sign, a space or fewer digits.
+  if (text.find_first_not_of("0123456789") != 4 || text[0] == '0') return std::nullopt;
   std::string spelled(text);
   if (spelled.size() > 10 && (spelled[10] == ' ' || spelled[10] == 't')) spelled[10] = 'T';
   for (const char* pattern : {"%Y-%m-%dT%H:%M:%E*S%Ez", "%Y-%m-%dT%H:%M:%E*S", "%Y-%m-%dT%H:%M%Ez",
