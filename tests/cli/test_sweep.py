@@ -82,7 +82,13 @@ def test_another_sweeps_file_is_left_alone(fleetsim):
 def test_an_interruption_keeps_finished_rows(fleetsim, how):
     command = ["sweep", "s.yaml", "--seeds", "500000", "--threads", "1", "--out", "rows.csv"]
     path = fleetsim.folder / "rows.csv"
-    with subprocess.Popen([fleetsim.binary, *command], cwd=fleetsim.folder) as process:
+
+    def heed_interrupts():  # A shell's background job inherits an ignored SIGINT.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(
+        [fleetsim.binary, *command], cwd=fleetsim.folder, preexec_fn=heed_interrupts
+    ) as process:
         while process.poll() is None and not (path.exists() and path.read_text().count("\n") > 3):
             time.sleep(0.01)
         process.send_signal(how)
