@@ -234,6 +234,42 @@ def test_names_stay_text(fleetsim):
     assert "| lost_gpu_hours |" in markdown
 
 
+def test_where_nothing_can_be_cured_doing_nothing_does_not_win(fleetsim, pair):
+    (faulty,), a, _ = pair
+    bare = fleetsim.write("bare.yaml", "fleet: [n]\nevents: [{at: 1, node: n, kind: off_bus}]")
+    found = compare(fleetsim, [bare], a, "none")
+    assert found["difference"]["unavailable_node_hours"] < 0
+    assert found["winner"] == found["inputs"][0]["winner"] == "neither"
+    assert "no winner" in found["verdict"] and "cure nothing in bare.yaml" in found["caveats"][0]
+    asked = compare(fleetsim, [bare], a, "none", "--judge-by", "repairs")
+    assert asked["winner"] == "candidate" and asked["caveats"][0] == found["caveats"][0]
+    both = compare(fleetsim, [bare, faulty], a, "none")
+    assert both["winner"] == "baseline" and both["caveats"][0] == found["caveats"][0]
+    records = trace(fleetsim, {"at": 0, "until": HOUR, "node": "a", "kind": "outage"})
+    assert compare(fleetsim, [records], "probation", "none", "--no-infer")["winner"] == "neither"
+    assert compare(fleetsim, [records], "probation", "none")["winner"] == "baseline"
+
+
+def test_every_form_says_what_goes_the_other_way(fleetsim, pair):
+    inputs, a, _ = pair
+    found = compare(fleetsim, inputs, a, "none")
+    assert "the baseline is better: the candidate has" in found["verdict"]
+    assert found["caveats"] == ["The candidate does better on repairs and peak_out_of_service."]
+    for form in ("text", "markdown"):
+        shown = fleetsim(
+            "compare", *inputs, "--baseline", a, "--candidate", "none", "--format", form
+        )
+        assert found["caveats"][0] in shown.stdout
+
+
+def test_a_lone_seed_and_an_untried_setting_are_called_out(fleetsim, pair):
+    inputs, a, b = pair
+    assert "one seed" in compare(fleetsim, inputs, a, b, "--seeds", 1)["caveats"][-1]
+    idle = compare(fleetsim, inputs, a, a, "--change", "policy.budget.max_unavailable=3")
+    assert idle["identical"] and "settings differ" in idle["caveats"][0]
+    assert compare(fleetsim, inputs, a, policy(fleetsim, "copy.yaml", BUS))["caveats"] == []
+
+
 def test_a_published_year(fleetsim, public_data):
     year = public_data("infinitehbd/fault_trace.json")
     found = compare(fleetsim, [year], "as-recorded", "probation", "--nodes", 400, "--seeds", 2)

@@ -7,24 +7,6 @@ import { showIncidents } from "./incidents.js";
 import { counted, spanInWords } from "./numbers.js";
 import { PairedTimelines } from "./paired.js";
 
-/** Shown even when equal. The others are folded away. */
-const MAIN_FIGURES = [
-  "lost_gpu_hours",
-  "goodput",
-  "unavailable_node_hours",
-  "exposed_node_hours",
-  "budget_wait_node_hours",
-  "peak_out_of_service",
-  "repairs",
-  "needless_repairs",
-  "missed_faults",
-  "tickets",
-  "pages",
-];
-
-const NO_TRUTH =
-  "Not every input has faults behind its signals, and there a policy that does nothing pays nothing.";
-
 function verdictHeading({ failures, identical, winner, winner_changes, judged_by }) {
   if (failures.length > 0) return ["The candidate does not pass", "bad"];
   if (identical) return ["The two policies decide alike", "soft"];
@@ -34,28 +16,19 @@ function verdictHeading({ failures, identical, winner, winner_changes, judged_by
   return [`The ${winner} is better ${on}`, winner === "candidate" ? "good" : "bad"];
 }
 
-/** One figure names the winner, so the verdict also says what goes the other way. */
-function otherSide({ winner, differences }) {
-  const against = winner === "baseline" ? "candidate" : "baseline";
-  const figures = differences
-    .filter((row) => row.winner === against && MAIN_FIGURES.includes(row.figure))
-    .map((row) => figureNoun(row.figure));
-  if (figures.length === 0) return "";
-  return `The ${against} does better on ${new Intl.ListFormat("en-GB").format(figures)}.`;
+function withNouns(sentence) {
+  const isFigure = (word) => report.differences.some((row) => row.figure === word);
+  return sentence.replace(/\w+/g, (word) => (isFigure(word) ? figureNoun(word) : word));
 }
 
 function showVerdict() {
   const [heading, tone] = verdictHeading(report);
-  const { gates_passed: passed, judged_by } = report;
-  const faults = report.differences.find((row) => row.figure === "faults");
-  const blind = faults.baseline === null && !report.identical;
+  const { verdict, caveats, gates_passed: passed } = report;
   byId("verdict").style.setProperty("--colour", `var(--${tone})`);
   fill(
     byId("verdict"),
     html("h2", {}, heading),
-    html("p", { class: "lede" }, report.verdict.replace(judged_by, figureNoun(judged_by))),
-    otherSide(report) && html("p", { class: "lede" }, otherSide(report)),
-    blind && html("p", { class: "lede" }, NO_TRUTH),
+    ...[verdict, ...caveats].map((text) => html("p", { class: "lede" }, withNouns(text))),
     passed.length > 0 && html("p", { class: "note" }, `Gates not tripped: ${passed.join("; ")}`),
   );
   fill(
@@ -66,7 +39,7 @@ function showVerdict() {
 
 function showDifferences() {
   const { differences, judged_by, seeds } = report;
-  const main = [...new Set([judged_by, ...MAIN_FIGURES])]
+  const main = [...new Set([judged_by, ...report.main_figures])]
     .map((name) => differences.find((row) => row.figure === name))
     .filter((row) => row.change !== null);
   const rest = differences.filter((row) => !main.includes(row));

@@ -26,6 +26,14 @@ struct Contest {
   Sides<Witness> witnesses;
   Sides<Result> first;
   std::vector<std::uint64_t> matched;  ///< As `Comparison::rules`.
+
+  [[nodiscard]] const SeedSummaries& under(io::Outlook outlook) const {
+    const SeedSummaries& own = summaries[static_cast<std::size_t>(outlook)];
+    return own.baseline.empty() ? summaries[0] : own;
+  }
+  [[nodiscard]] bool curable() const {
+    return summaries[0].baseline[0][Figure::faults] && !match.only_plays_back();
+  }
 };
 
 struct Bout {
@@ -66,6 +74,7 @@ class Referee {
     if (!inferred_) found_.outlooks.clear();
     for (OutlookComparison& each : found_.outlooks) each.scores = total(each.outlook);
     require_known(found_.judged_by, "--judge-by");
+    if (!options_.judged_by) withhold_empty_wins();
     apply_gates();
     std::sort(found_.violations.begin(), found_.violations.end());
     return std::move(found_);
@@ -126,8 +135,7 @@ class Referee {
     for (std::uint32_t seed = 0; seed < found_.seeds; ++seed) {
       SeedSummaries inputs;
       for (const Contest& contest : contests_) {
-        const SeedSummaries& own = contest.summaries[static_cast<std::size_t>(outlook)];
-        const SeedSummaries& played = own.baseline.empty() ? contest.summaries[0] : own;
+        const SeedSummaries& played = contest.under(outlook);
         inputs.baseline.push_back(played.baseline[seed % contest.seeds]);
         inputs.candidate.push_back(played.candidate[seed % contest.seeds]);
       }
@@ -161,8 +169,31 @@ class Referee {
                              {baseline, std::move(contest.first.baseline),
                               std::move(contest.witnesses.baseline.decisions)},
                              {candidate, std::move(contest.first.candidate),
-                              std::move(contest.witnesses.candidate.decisions)}});
+                              std::move(contest.witnesses.candidate.decisions)},
+                             contest.curable(),
+                             contest.match.may_be_random()});
     add_incidents(found_, input, edits);
+  }
+
+  /// Where a repair can cure nothing, the policy that does least would always win.
+  void withhold_empty_wins() {
+    const auto withhold = [&](Scores& scores) {
+      scores.differences[static_cast<std::size_t>(found_.judged_by)].winner = Winner::neither;
+    };
+    const auto empty_under = [&](io::Outlook outlook) {
+      return std::none_of(contests_.begin(), contests_.end(), [&](const Contest& contest) {
+        const SeedSummaries& played = contest.under(outlook);
+        return contest.curable() && played.baseline != played.candidate;
+      });
+    };
+    found_.unjudged = !found_.scores.identical && empty_under(io::Outlook::usual);
+    if (found_.unjudged) withhold(found_.scores);
+    for (OutlookComparison& each : found_.outlooks) {
+      if (empty_under(each.outlook)) withhold(each.scores);
+    }
+    for (InputComparison& input : found_.inputs) {
+      if (!input.curable) withhold(input.scores);
+    }
   }
 
   void require_known(Figure figure, const std::string& option) const {

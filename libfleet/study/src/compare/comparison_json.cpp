@@ -142,6 +142,7 @@ std::string comparison_json(const Comparison& comparison) {
   const auto demotion = [&](const Demotion& each) { return demotion_object(each, comparison); };
   const std::vector<std::string> failures = comparison.failures();
   Members members = with_scores({{"verdict", json_string(verdict_text(comparison))},
+                                 {"caveats", json_array(caveats(comparison), json_string)},
                                  {"passed", json_flag(failures.empty())},
                                  {"seeds", std::to_string(comparison.seeds)},
                                  {"judged_by", json_string(name_of(comparison.judged_by))},

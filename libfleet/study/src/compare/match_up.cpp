@@ -92,6 +92,12 @@ bool MatchUp::makes_signals() const {
   return !scenario.faults.empty() || !scenario.random_faults.empty() || !scenario.monitors.empty();
 }
 
+bool MatchUp::only_plays_back() const {
+  const Scenario& scenario = setups.baseline->scenario;
+  return !scenario.inference.on && !makes_signals() &&
+         std::any_of(scenario.events.begin(), scenario.events.end(), records_outage);
+}
+
 bool MatchUp::may_be_random() const {
   const Scenario& scenario = setups.baseline->scenario;
   const Physics& world = scenario.world;

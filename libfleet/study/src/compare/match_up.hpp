@@ -47,6 +47,8 @@ class MatchUp {
   [[nodiscard]] bool may_be_random() const;
   /// Whether its faults are written out, as opposed to inferred from records.
   [[nodiscard]] bool makes_signals() const;
+  /// Whether its only faults are recorded outages, which end as recorded whatever is done.
+  [[nodiscard]] bool only_plays_back() const;
   /// Gets the other outlooks ready to play, and says what each assumes.
   std::vector<std::string> prepare_outlooks();
 

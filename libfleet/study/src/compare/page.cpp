@@ -48,20 +48,8 @@ Cells score_row(std::string_view label, const Scores& scores, Figure figure, boo
 }
 
 Section figures_section(const Comparison& comparison) {
-  using enum Figure;
   const Scores& scores = comparison.scores;
-  std::vector<Figure> shown{lost_gpu_hours,
-                            goodput,
-                            unavailable_node_hours,
-                            exposed_node_hours,
-                            faults,
-                            missed_faults,
-                            repairs,
-                            needless_repairs,
-                            tickets,
-                            pages,
-                            peak_out_of_service,
-                            budget_wait_node_hours};
+  std::vector<Figure> shown(main_figures.begin(), main_figures.end());
   const auto show = [&](Figure figure) {
     if (std::count(shown.begin(), shown.end(), figure) == 0) shown.push_back(figure);
   };
@@ -70,7 +58,7 @@ Section figures_section(const Comparison& comparison) {
   for (std::size_t index = 0; index < figure_names.size(); ++index) {
     if (scores.differences[index].change.value_or(0) != 0) show(static_cast<Figure>(index));
   }
-  if (scores.baseline[set_aside_signals] > 0.0) show(set_aside_signals);
+  if (scores.baseline[Figure::set_aside_signals] > 0.0) show(Figure::set_aside_signals);
   Section section{"Figures", {score_heading("figure", scores.chance)}};
   for (const Figure figure : shown) {
     section.table.push_back(score_row(name_of(figure), scores, figure, scores.chance));
@@ -235,7 +223,7 @@ std::string gated_text(const GateResult& result) {
 
 Page page_of(const Comparison& comparison) {
   Page page{fmt::format("Baseline {}, candidate {}", comparison.baseline, comparison.candidate),
-            scope_of(comparison), verdict_text(comparison)};
+            scope_of(comparison), verdict_text(comparison), caveats(comparison)};
   for (const auto make :
        {gates_section, figures_section, inputs_section, outlooks_section, rules_section,
         demotions_section, incidents_section, assumptions_section}) {

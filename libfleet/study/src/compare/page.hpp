@@ -25,6 +25,7 @@ struct Page {
   std::string title;
   std::string scope;
   std::string verdict;
+  std::vector<std::string> caveats;
   std::vector<Section> sections;
 };
 

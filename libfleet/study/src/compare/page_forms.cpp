@@ -84,6 +84,7 @@ std::string comparison_text(const Comparison& comparison) {
   const detail::Page page = detail::page_of(comparison);
   std::string text =
       wrapped(page.title, 0, 2) + wrapped(page.scope, 0, 2) + '\n' + wrapped(page.verdict, 0, 0);
+  for (const std::string& caveat : page.caveats) text += wrapped(caveat, 0, 0);
   for (const Section& section : page.sections) {
     text += '\n' + section.title + '\n' + detail::aligned(section.table, 1);
     append_text_items(text, section.items, 1);
@@ -95,8 +96,10 @@ std::string comparison_markdown(const Comparison& comparison) {
   // GitHub refuses a comment of more than 65,536 characters.
   constexpr std::size_t most_characters = 60'000;
   const detail::Page page = detail::page_of(comparison);
-  std::string text = fmt::format("## {}\n\n**{}**\n\nInput: {}\n", markdown_text(page.title),
-                                 markdown_text(page.verdict), markdown_text(page.scope));
+  std::string text =
+      fmt::format("## {}\n\n**{}**\n\n", markdown_text(page.title), markdown_text(page.verdict));
+  for (const std::string& caveat : page.caveats) text += markdown_text(caveat) + "\n\n";
+  text += fmt::format("Input: {}\n", markdown_text(page.scope));
   for (const Section& section : page.sections) {
     std::string body = markdown_table(section.table);
     if (!section.table.empty() && !section.items.empty()) body += '\n';

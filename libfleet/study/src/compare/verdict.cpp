@@ -25,10 +25,11 @@ std::string main_finding(const Comparison& comparison) {
                        before);
   }
   const std::string share = detail::share_text(scores, figure);
-  return fmt::format("On {} {}: {} against the baseline's {}{}.", name_of(figure),
-                     winner_phrase(comparison.winner()),
-                     figure_in_words(figure, scores.candidate[figure]), before,
-                     share.empty() ? "" : " (" + share + ")");
+  return fmt::format(
+      "On {} {}: the candidate has {} against the baseline's {}{}.", name_of(figure),
+      comparison.unjudged ? "no winner is named" : winner_phrase(comparison.winner()),
+      figure_in_words(figure, scores.candidate[figure]), before,
+      share.empty() ? "" : " (" + share + ")");
 }
 
 }  // namespace
@@ -68,7 +69,7 @@ std::string verdict_text(const Comparison& comparison) {
     }
     text += fmt::format(" The winner changes with the assumptions: {}.",
                         io::detail::join(io::detail::words_of(others), ", and "));
-  } else if (!comparison.outlooks.empty() && !comparison.scores.identical) {
+  } else if (!comparison.outlooks.empty() && !comparison.scores.identical && !comparison.unjudged) {
     text += " That holds under the hopeful and the gloomy assumptions too.";
   }
   const auto idle = std::count_if(comparison.rules.begin(), comparison.rules.end(),

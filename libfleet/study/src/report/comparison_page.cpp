@@ -130,6 +130,9 @@ std::string comparison_page(const Comparison& comparison) {
                         {"difference", page_difference(each.scores, comparison.judged_by)}});
   };
   const auto demotion = [](const Demotion& each) { return page_text(demotion_text(each)); };
+  std::vector<std::string> main_names;
+  main_names.reserve(main_figures.size());
+  for (const Figure figure : main_figures) main_names.emplace_back(name_of(figure));
   std::vector<std::string> passed;
   for (const GateResult& result : comparison.gates) {
     if (!result.failed) passed.push_back(result.gate.text);
@@ -140,6 +143,8 @@ std::string comparison_page(const Comparison& comparison) {
                    {"candidate", page_text(comparison.candidate)},
                    {"seeds", page_number(comparison.seeds)},
                    {"verdict", page_text(verdict_text(comparison))},
+                   {"caveats", page_texts(caveats(comparison))},
+                   {"main_figures", page_texts(main_names)},
                    {"winner", page_text(name_of(comparison.winner()))},
                    {"winner_changes", page_flag(comparison.winner_changes())},
                    {"identical", page_flag(comparison.scores.identical)},

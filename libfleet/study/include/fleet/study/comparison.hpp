@@ -107,6 +107,8 @@ struct InputComparison {
   Scores scores;
   SampleRun baseline;
   SampleRun candidate;
+  bool curable = true;  ///< False if no repair can cure anything in it, so that idleness is free.
+  bool random = false;  ///< Another seed may give other figures.
 };
 
 struct OutlookComparison {
@@ -137,6 +139,8 @@ struct Comparison {
   std::vector<std::string> assumptions;
   std::vector<std::string> notes;       ///< For standard error.
   std::vector<std::string> violations;  ///< Broken invariants.
+  /// No winner is named, as the policies differ only on inputs that are not `curable`.
+  bool unjudged = false;
 
   [[nodiscard]] Winner winner() const { return scores[judged_by].winner; }
   /// Whether an outlook has another winner.
@@ -148,6 +152,8 @@ struct Comparison {
 
 /// The answer, in a sentence or two.
 std::string verdict_text(const Comparison& comparison);
+/// What a reader must know beside the answer, a sentence or two each.
+std::vector<std::string> caveats(const Comparison& comparison);
 /// "hardware: reset, burn_in; 32 minutes"
 std::string handling_text(const Handling& handling);
 std::string demotion_text(const Demotion& demotion);

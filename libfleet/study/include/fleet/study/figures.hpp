@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -11,6 +12,20 @@
 
 // Arithmetic on the figures of several runs. A figure is unknown if it is in any of them.
 namespace fleet::study {
+
+/// Those that a comparison shows even when they are equal.
+inline constexpr std::array main_figures{Figure::lost_gpu_hours,
+                                         Figure::goodput,
+                                         Figure::unavailable_node_hours,
+                                         Figure::exposed_node_hours,
+                                         Figure::faults,
+                                         Figure::missed_faults,
+                                         Figure::repairs,
+                                         Figure::needless_repairs,
+                                         Figure::tickets,
+                                         Figure::pages,
+                                         Figure::peak_out_of_service,
+                                         Figure::budget_wait_node_hours};
 
 /// Throws `io::Error` with the nearest name.
 Figure figure_named(std::string_view name, const io::Location& where);
