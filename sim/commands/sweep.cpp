@@ -46,6 +46,32 @@ void take_earlier_rows(const Arguments& arguments, RowFile& file) {
   }
 }
 
+/// Standard output is the rows', unless they go to a file.
+void show_table(const Arguments& arguments, const std::string& table) {
+  namespace io = fleet::io::detail;
+  if (arguments.has("out")) return io::write_standard_output(table);
+  for (const auto line : io::split(io::trim(table), '\n')) note(line);
+}
+
+std::vector<fleet::Figure> means_from(const Arguments& arguments) {
+  namespace io = fleet::io::detail;
+  if (!arguments.has("means")) return {};
+  const std::string names = arguments.text("means");
+  std::vector<fleet::Figure> figures;
+  for (const auto name : io::split(names, ',')) {
+    figures.push_back(fleet::study::figure_named(io::trim(name), {"--means"}));
+  }
+  return figures;
+}
+
+void show_means(const Arguments& arguments, const Sweep& sweep, const std::vector<Row>& rows,
+                const std::vector<fleet::Figure>& figures) {
+  if (rows.size() < sweep.size()) {
+    return note("the means need every shard: run the sweep again with --merge FILE for each");
+  }
+  show_table(arguments, "Means over the seeds\n" + means_text(sweep, sweep.points(rows), figures));
+}
+
 void show_front(const Arguments& arguments, const Sweep& sweep, const std::vector<Row>& rows,
                 const std::vector<Goal>& goals) {
   namespace io = fleet::io::detail;
@@ -56,9 +82,7 @@ void show_front(const Arguments& arguments, const Sweep& sweep, const std::vecto
   const std::vector<fleet::study::Point> points = sweep.points(rows);
   if (arguments.has("front"))
     io::write_file(arguments.text("front"), front_csv(sweep, points, goals));
-  const std::string table = front_text(sweep, points, goals);
-  if (arguments.has("out")) return io::write_standard_output(table);
-  for (const auto line : io::split(io::trim(table), '\n')) note(line);
+  show_table(arguments, front_text(sweep, points, goals));
 }
 
 void report_sweep(const Arguments& arguments, const Sweep& sweep, const std::vector<Row>& rows,
@@ -87,6 +111,7 @@ Exit run_sweep(const Arguments& arguments) {
   check_sweep_outputs(arguments);
   std::vector<Goal> goals;
   if (arguments.has("pareto")) goals = fleet::study::parse_goals(arguments.text("pareto"));
+  const std::vector<fleet::Figure> means = means_from(arguments);
   const Sweep sweep = sweep_from(arguments);
   const std::vector<std::size_t> wanted = shard_from(arguments, sweep);
   for (const auto& setup : sweep.setups()) show_notes(*setup);
@@ -112,6 +137,7 @@ Exit run_sweep(const Arguments& arguments) {
   const std::vector<Row> rows = file.finish();
   for (const std::string& line : sweep.assumptions()) note("assumed at the first point: " + line);
   for (const std::string& line : sweep_warnings(sweep, rows)) note(line);
+  if (!means.empty()) show_means(arguments, sweep, rows, means);
   if (!goals.empty()) show_front(arguments, sweep, rows, goals);
   if (arguments.has("report")) report_sweep(arguments, sweep, rows, goals);
   const auto broken =
@@ -167,6 +193,7 @@ Command sweep_command() {
               {"restart", "", "Discard the rows that --out already has"},
               {"shard", "I/N", "Run one of N parts; I counts from 0 or from 1"},
               {"merge", "FILE", "Take the rows of a shard or an earlier run as done", true},
+              {"means", "A,B", "Show these figures at every point, as means over the seeds"},
               {"pareto", "A,B", "Show the Pareto front of these figures"},
               {"front", "FILE", "Write the front as CSV too"},
               report_option(),

@@ -175,3 +175,15 @@ def test_policies_lists_and_records_from_a_pipe(fleetsim):
 def test_bad_requests_fail_before_any_row(fleetsim, options, cause):
     result = fleetsim("sweep", "s.yaml", *options, status=2)
     assert cause in result.stderr and result.stdout == ""
+
+
+def test_means_are_shown_for_every_point(fleetsim):
+    shown = fleetsim(*GRID, "--out", "rows.csv", "--means", "repairs,nodes").stdout.splitlines()
+    assert shown[1].split() == [BUDGET, "world.ticket", "repairs", "nodes"]
+    rows = list(csv.DictReader(io.StringIO((fleetsim.folder / "rows.csv").read_text())))
+    for line, *seeds in zip(shown[2:], rows[::2], rows[1::2], strict=True):
+        budget, ticket, repairs, _ = line.split()
+        assert (budget, ticket) == (seeds[0][BUDGET], seeds[0]["world.ticket"])
+        assert float(repairs) == statistics.mean(int(row["repairs"]) for row in seeds)
+    assert "every shard" in fleetsim(*GRID, "--shard", "0/2", "--means", "repairs").stderr
+    assert "--means" in fleetsim(*GRID, "--means", "repair", status=2).stderr

@@ -48,20 +48,29 @@ std::vector<std::size_t> pareto_front(std::span<const Point> points, std::span<c
   return front;
 }
 
-std::string front_text(const Sweep& sweep, std::span<const Point> points,
-                       std::span<const Goal> goals) {
+std::string means_text(const Sweep& sweep, std::span<const Point> points,
+                       std::span<const Figure> figures) {
   std::vector<detail::Cells> table(1);
   for (const Axis& axis : sweep.axes()) table[0].push_back(axis.key);
-  for (const Goal& goal : goals) table[0].emplace_back(name_of(goal.figure));
-  for (const std::size_t index : pareto_front(points, goals)) {
-    detail::Cells& row = table.emplace_back(points[index].values);
-    for (const Goal& goal : goals) {
-      row.push_back(figure_in_words(goal.figure, points[index].summary[goal.figure]));
-    }
+  for (const Figure figure : figures) table[0].emplace_back(name_of(figure));
+  for (const Point& point : points) {
+    detail::Cells& row = table.emplace_back(point.values);
+    for (const Figure figure : figures)
+      row.push_back(figure_in_words(figure, point.summary[figure]));
   }
-  return fmt::format("Pareto front: {} of {}\n{}", table.size() - 1,
+  return detail::aligned(table, sweep.axes().size());
+}
+
+std::string front_text(const Sweep& sweep, std::span<const Point> points,
+                       std::span<const Goal> goals) {
+  std::vector<Point> front;
+  for (const std::size_t index : pareto_front(points, goals)) front.push_back(points[index]);
+  std::vector<Figure> figures;
+  figures.reserve(goals.size());
+  for (const Goal& goal : goals) figures.push_back(goal.figure);
+  return fmt::format("Pareto front: {} of {}\n{}", front.size(),
                      io::detail::counted(points.size(), "point"),
-                     detail::aligned(table, sweep.axes().size()));
+                     means_text(sweep, front, figures));
 }
 
 }  // namespace fleet::study

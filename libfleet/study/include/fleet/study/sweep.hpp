@@ -101,5 +101,8 @@ std::string front_csv(const Sweep& sweep, std::span<const Point> points,
                       std::span<const Goal> goals);
 std::string front_text(const Sweep& sweep, std::span<const Point> points,
                        std::span<const Goal> goals);
+/// A table of every point's settings and these figures.
+std::string means_text(const Sweep& sweep, std::span<const Point> points,
+                       std::span<const Figure> figures);
 
 }  // namespace fleet::study
