@@ -25,6 +25,8 @@ def start_chromium():
     browser, driver = shutil.which("chromium"), shutil.which("chromedriver")
     if not browser or not driver:
         pytest.skip("chromium and chromedriver are not both on the PATH")
+    if browser.startswith("/snap/"):
+        pytest.skip("chromium is a snap, which cannot read the tests' scratch folders")
     options = webdriver.ChromeOptions()
     options.binary_location = browser
     for flag in FLAGS:

@@ -6,8 +6,10 @@ import subprocess
 import pytest
 
 TOOLS = ["bash", "cat", "dirname", "env", "grep", "mkdir", "nproc", "readlink", "rm", "sed"]
-# Reports every package that it is asked about as installed, but for $MISSING.
-DPKG = 'shift 3; for name; do [[ $name == "$MISSING" ]] || echo "installed $name "; done'
+# Reports every package that it is asked about as installed, but for those that fit $MISSING.
+DPKG = """shift 3
+if [[ $1 == base-files ]]; then echo "$RELEASE"; exit; fi
+for name; do [[ $name == $MISSING ]] || echo "installed $name "; done"""
 
 
 @pytest.fixture
@@ -54,6 +56,13 @@ def test_only_what_is_missing_is_installed(dev, user, with_sudo):
     _, calls = dev("build", MISSING="libfmt-dev", USER_ID=user)
     assert "install -y --no-install-recommends libfmt-dev\n" in calls
     assert ("sudo" in calls) == with_sudo
+
+
+@pytest.mark.parametrize(("release", "installs"), [("12.4+deb12u5", True), ("13ubuntu10", False)])
+def test_the_browser_is_installed_only_where_it_is_a_package(dev, release, installs):
+    _, calls = dev("test", MISSING="chromium*", RELEASE=release, CMAKE_STATUS="1")
+    assert ("--no-install-recommends chromium chromium-driver\n" in calls) == installs
+    assert "cmake -S" in calls
 
 
 def test_elsewhere_the_packages_are_named(dev):
