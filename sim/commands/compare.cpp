@@ -10,6 +10,19 @@
 namespace fleetsim {
 namespace {
 
+/// `sets` have been tried on the baseline, so an error in a setting is put down to a change.
+fleet::Policy candidate_from(const Arguments& arguments, std::vector<std::string> sets) {
+  namespace io = fleet::io;
+  for (const std::string& change : arguments.all("change")) sets.push_back(change);
+  try {
+    return io::load_policy(arguments.text("candidate"), sets);
+  } catch (const io::Error& error) {
+    const std::string& option = error.where().file;
+    if (!arguments.has("change") || !option.starts_with("--set ")) throw;
+    throw io::Error({"--change" + option.substr(option.find(' '))}, error.cause());
+  }
+}
+
 Exit run_compare(const Arguments& arguments) {
   namespace study = fleet::study;
   check_report_option(arguments);
@@ -45,8 +58,7 @@ fleet::study::CompareOptions compare_options_from(const Arguments& arguments) {
   std::erase_if(sets, [](const std::string& each) { return !io::sets_policy(each); });
   std::erase_if(options.load.sets, io::sets_policy);
   options.baseline = io::load_policy(arguments.text("baseline"), sets);
-  for (const std::string& change : arguments.all("change")) sets.push_back(change);
-  options.candidate = io::load_policy(arguments.text("candidate"), sets);
+  options.candidate = candidate_from(arguments, sets);
   if (arguments.has("change")) options.candidate.name += " (edited)";
   if (const auto seeds = arguments.integer("seeds", 1, 100'000)) {
     options.seeds = static_cast<std::uint32_t>(*seeds);

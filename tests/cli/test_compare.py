@@ -132,6 +132,7 @@ def test_gates(fleetsim, pair, gate, status):
         (["--judge-by", "nodes"], "neither"),
         (["--seeds", "0"], "--seeds"),
         (["--change", "policy.ladder=[kick]"], "kick"),
+        (["--change", "policy.cooldwn=1h"], "--change policy.cooldwn: unknown key"),
     ],
 )
 def test_bad_requests(fleetsim, pair, options, cause):

@@ -6,6 +6,9 @@ const hoursInWords = (hours) => spanInWords(hours * 3600);
 const nodeTime = (hours) =>
   hours > 0 && hours < 2 ? hoursInWords(hours).replace(" ", " node-") : counted(hours, "node-hour");
 
+/** A sum over nodes, which in days could be longer than the run. */
+const waitInWords = (hours) => (hours < 2 ? hoursInWords(hours) : nodeTime(hours));
+
 function availability({ nodes, duration_s, unavailable_node_hours }) {
   const lost = duration_s > 0 ? (unavailable_node_hours * 3600) / (nodes * duration_s) : 0;
   if (lost === 0) return "100%";
@@ -15,7 +18,7 @@ function availability({ nodes, duration_s, unavailable_node_hours }) {
 
 export function headline(summary) {
   const { signals, verdicts, repairs, tickets, blocked_repairs: held, faults } = summary;
-  const waited = hoursInWords(summary.budget_wait_node_hours);
+  const waited = waitInWords(summary.budget_wait_node_hours);
   const sentences = [
     `${counted(signals, "signal")} led to ${counted(verdicts, "verdict")}, ` +
       `${counted(repairs, "repair")} and ${counted(tickets, "ticket")}.`,
@@ -48,7 +51,7 @@ export function headlineTiles(summary, limits) {
     ],
     [
       "Waiting for budget",
-      waited > 0 ? hoursInWords(waited) : "None",
+      waited > 0 ? waitInWords(waited) : "None",
       `${counted(held, "repair")} held${longest}`,
     ],
     exposed === null
