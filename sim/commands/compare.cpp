@@ -1,6 +1,7 @@
 #include "fleet/study/compare.hpp"
 
 #include "command_options.hpp"
+#include "fleet/io/detail/colour.hpp"
 #include "fleet/io/detail/files.hpp"
 #include "fleet/study/report.hpp"
 #include "load_options.hpp"
@@ -23,6 +24,12 @@ fleet::Policy candidate_from(const Arguments& arguments, std::vector<std::string
   }
 }
 
+std::string comparison_as(const std::string& format, const fleet::study::Comparison& comparison) {
+  if (format == "json") return comparison_json(comparison);
+  if (format == "markdown") return comparison_markdown(comparison);
+  return comparison_text(comparison, fleet::io::detail::output_takes_colour());
+}
+
 Exit run_compare(const Arguments& arguments) {
   namespace study = fleet::study;
   check_report_option(arguments);
@@ -33,11 +40,7 @@ Exit run_compare(const Arguments& arguments) {
       study::compare(fleet::io::inputs_at(arguments.operands), options);
   for (const std::string& line : comparison.notes) note(line);
 
-  const std::string format = arguments.text("format");
-  const auto render = format == "json"       ? study::comparison_json
-                      : format == "markdown" ? study::comparison_markdown
-                                             : study::comparison_text;
-  fleet::io::detail::write_standard_output(render(comparison));
+  fleet::io::detail::write_standard_output(comparison_as(arguments.text("format"), comparison));
   if (arguments.has("report")) write_report(arguments, study::comparison_page(comparison));
   const std::vector<std::string> failures = comparison.failures();
   for (const std::string& line : failures) note(line);

@@ -7,6 +7,7 @@
 
 #include "command.hpp"
 #include "command_options.hpp"
+#include "fleet/io/detail/colour.hpp"
 #include "fleet/io/detail/files.hpp"
 #include "fleet/io/detail/scalars.hpp"
 #include "fleet/io/detail/text.hpp"
@@ -40,9 +41,11 @@ Exit run_explore(const Arguments& arguments) {
   note_pace(exploration.storms, std::chrono::steady_clock::now() - began);
   for (const std::string& line : exploration.notes) note(line);
   if (arguments.has("out")) study::write_counterexamples(exploration, options.out);
-  fleet::io::detail::write_standard_output(arguments.text("format") == "json"
-                                               ? study::exploration_json(exploration)
-                                               : study::exploration_text(exploration, options.out));
+  const bool colour = fleet::io::detail::output_takes_colour();
+  fleet::io::detail::write_standard_output(
+      arguments.text("format") == "json"
+          ? study::exploration_json(exploration)
+          : study::exploration_text(exploration, options.out, colour));
   pass_on_interrupt();
   return exploration.found.empty() ? Exit::done : Exit::failed;
 }

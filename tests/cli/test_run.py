@@ -102,20 +102,25 @@ def test_quiet_keeps_the_readable_summary(fleetsim):
     assert "the budget held up 1 repair for " in result.stderr
 
 
-def on_a_terminal(fleetsim, **environment):
+def on_a_terminal(fleetsim, command, **environment):
     master, slave = pty.openpty()
-    scenario = fleetsim.write("s.yaml", one_fault())
-    fleetsim("run", scenario, stdout=slave, env={"TERM": "xterm", **environment})
+    fleetsim(*command, stdout=slave, env={"TERM": "xterm", **environment})
     shown = os.read(master, 65536)
     os.close(master)
     os.close(slave)
     return shown
 
 
-def test_colour_is_for_terminals_that_want_it(fleetsim):
-    assert b"\x1b[" in on_a_terminal(fleetsim)
-    assert b"\x1b" not in on_a_terminal(fleetsim, NO_COLOR="1")
-    assert "\x1b" not in fleetsim("run", THOR).stdout
+@pytest.mark.parametrize(
+    "line",
+    ["run s.yaml", "compare s.yaml --baseline default --candidate default", "explore --seeds 1"],
+)
+def test_colour_is_for_terminals_that_want_it(fleetsim, line):
+    fleetsim.write("s.yaml", one_fault())
+    command = line.split()
+    assert b"\x1b[" in on_a_terminal(fleetsim, command)
+    assert b"\x1b" not in on_a_terminal(fleetsim, command, NO_COLOR="1")
+    assert "\x1b" not in fleetsim(*command).stdout
 
 
 @pytest.mark.parametrize(

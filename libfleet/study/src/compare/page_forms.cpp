@@ -1,6 +1,7 @@
 // A comparison as text and as Markdown.
 #include <fmt/core.h>
 
+#include "fleet/io/detail/colour.hpp"
 #include "fleet/io/detail/text.hpp"
 #include "page.hpp"
 
@@ -80,13 +81,21 @@ std::string markdown_table(const std::vector<detail::Cells>& rows) {
 
 }  // namespace
 
-std::string comparison_text(const Comparison& comparison) {
+std::string comparison_text(const Comparison& comparison, bool colour) {
+  namespace ansi = io::detail::ansi;
+  using detail::painted;
   const detail::Page page = detail::page_of(comparison);
-  std::string text =
-      wrapped(page.title, 0, 2) + wrapped(page.scope, 0, 2) + '\n' + wrapped(page.verdict, 0, 0);
-  for (const std::string& caveat : page.caveats) text += wrapped(caveat, 0, 0);
+  const bool bad = !comparison.failures().empty() || comparison.winner() == Winner::baseline;
+  const bool good = comparison.winner() == Winner::candidate && !comparison.winner_changes();
+  const std::string_view unless_bad = good ? ansi::green : ansi::bold;
+  std::string text = wrapped(page.title, 0, 2) + wrapped(page.scope, 0, 2) + '\n' +
+                     painted(colour, bad ? ansi::red : unless_bad, wrapped(page.verdict, 0, 0));
+  for (const std::string& caveat : page.caveats) {
+    text += painted(colour, ansi::yellow, wrapped(caveat, 0, 0));
+  }
   for (const Section& section : page.sections) {
-    text += '\n' + section.title + '\n' + detail::aligned(section.table, 1);
+    text += '\n' + painted(colour, ansi::bold, section.title) + '\n' +
+            detail::aligned(section.table, 1);
     append_text_items(text, section.items, 1);
   }
   return text;

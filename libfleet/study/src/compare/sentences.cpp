@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "fleet/io/detail/colour.hpp"
 #include "fleet/io/detail/text.hpp"
 
 namespace fleet::study::detail {
@@ -19,6 +20,10 @@ std::string unknown_figure(Figure figure, const std::string& input) {
   return fmt::format("{} is unknown for {}, which has no {}", name_of(figure), input,
                      figure >= Figure::job_interruptions ? "jobs that ran; --workload gives a load"
                                                          : "faults, declared or inferred");
+}
+
+std::string painted(bool colour, std::string_view style, const std::string& text) {
+  return colour ? fmt::format("{}{}{}", style, text, io::detail::ansi::plain) : text;
 }
 
 std::string aligned(const std::vector<Cells>& rows, std::size_t left) {

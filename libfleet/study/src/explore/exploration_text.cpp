@@ -3,14 +3,18 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "fleet/io/detail/colour.hpp"
 #include "fleet/io/detail/files.hpp"
 #include "fleet/io/detail/text.hpp"
 #include "fleet/io/detail/yaml.hpp"
+#include "fleet/study/detail/sentences.hpp"
 #include "fleet/study/explore.hpp"
 
 namespace fleet::study {
 namespace {
 
+namespace ansi = io::detail::ansi;
+using detail::painted;
 using io::detail::counted;
 using io::detail::printable;
 
@@ -18,11 +22,13 @@ std::string path_of(const Counterexample& found, const std::string& folder) {
   return (std::filesystem::path(folder) / found.file).string();
 }
 
-std::string counterexample_text(const Counterexample& found, const std::string& folder) {
-  std::string text = fmt::format(
-      "\nFAIL  {}: {}\n      in {}; seed {} shrinks from {} to {} on {}\n",
-      printable(found.property), printable(found.cause), counted(found.storms, "storm"), found.seed,
-      found.events_before, counted(found.events, "event"), counted(found.nodes, "node"));
+std::string counterexample_text(const Counterexample& found, const std::string& folder,
+                                bool colour) {
+  std::string text = fmt::format("\n{}  {}: {}\n      in {}; seed {} shrinks from {} to {} on {}\n",
+                                 painted(colour, ansi::red, "FAIL"), printable(found.property),
+                                 printable(found.cause), counted(found.storms, "storm"), found.seed,
+                                 found.events_before, counted(found.events, "event"),
+                                 counted(found.nodes, "node"));
   if (!folder.empty()) {
     return text + fmt::format("      {}\n      {}\n", printable(found.what),
                               printable(path_of(found, folder)));
@@ -65,7 +71,8 @@ void write_counterexamples(const Exploration& exploration, const std::string& fo
   }
 }
 
-std::string exploration_text(const Exploration& exploration, const std::string& folder) {
+std::string exploration_text(const Exploration& exploration, const std::string& folder,
+                             bool colour) {
   std::string text = fmt::format("Storms under {}, from seed {}\n", printable(exploration.policy),
                                  exploration.first_seed);
   text += reach_text("Rules", exploration.rules) + reach_text("Guards", exploration.guards) +
@@ -73,10 +80,14 @@ std::string exploration_text(const Exploration& exploration, const std::string& 
   for (const std::string& property : exploration.properties) {
     const auto ways = std::count_if(exploration.found.begin(), exploration.found.end(),
                                     [&](const auto& each) { return each.property == property; });
-    text += fmt::format("{:<24} {}\n", printable(property),
-                        ways == 0 ? "held" : "broken in " + counted(ways, "way"));
+    text +=
+        fmt::format("{:<24} {}\n", printable(property),
+                    ways == 0 ? painted(colour, ansi::green, "held")
+                              : painted(colour, ansi::red, "broken in " + counted(ways, "way")));
   }
-  for (const Counterexample& found : exploration.found) text += counterexample_text(found, folder);
+  for (const Counterexample& found : exploration.found) {
+    text += counterexample_text(found, folder, colour);
+  }
   const std::size_t count = exploration.found.size();
   return text + fmt::format("\n{} in {}\n",
                             count == 0 ? "No violation" : counted(count, "distinct violation"),

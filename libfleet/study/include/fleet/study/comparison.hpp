@@ -158,7 +158,7 @@ std::vector<std::string> caveats(const Comparison& comparison);
 std::string handling_text(const Handling& handling);
 std::string demotion_text(const Demotion& demotion);
 
-std::string comparison_text(const Comparison& comparison);
+std::string comparison_text(const Comparison& comparison, bool colour = false);
 /// Short enough for a comment on a pull request.
 std::string comparison_markdown(const Comparison& comparison);
 std::string comparison_json(const Comparison& comparison);

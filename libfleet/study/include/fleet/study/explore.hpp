@@ -74,7 +74,8 @@ Exploration merge(Exploration first, const Exploration& second);
 void write_counterexamples(const Exploration& exploration, const std::string& folder);
 
 /// `folder` is where the scenarios were written; if it is empty, they are shown in full.
-std::string exploration_text(const Exploration& exploration, const std::string& folder);
+std::string exploration_text(const Exploration& exploration, const std::string& folder,
+                             bool colour = false);
 std::string exploration_json(const Exploration& exploration);
 
 }  // namespace fleet::study
