@@ -150,6 +150,10 @@ def test_it_takes_the_users_fleet_world_and_faults(fleetsim):
     assert_run_fails_alike(fleetsim, found)
 
 
+def test_a_scenarios_seed_is_not_dropped_in_silence(fleetsim):
+    assert "scenario's seed" in fleetsim("explore", "--set", "seed=5", "--seeds", 1).stderr
+
+
 def properties(fleetsim, *lines):
     text = "version: 1\nexpect:\n" + "".join(f"  - {line}\n" for line in lines)
     return fleetsim.write("properties.yaml", text)

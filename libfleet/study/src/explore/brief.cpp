@@ -99,7 +99,8 @@ Brief read_brief(const ExploreOptions& options) {
               .standard = standard_of(setup.expectations, options.only, options.waive),
               .notes = setup.notes};
   io::detail::Words unused;
-  for (const char* key : {"jobs", "events", "initial", "operator", "duration", "monitors"}) {
+  for (const char* key :
+       {"seed", "jobs", "events", "initial", "operator", "duration", "monitors"}) {
     if (gives(key)) unused.emplace_back(key);
   }
   if (!given.world.people.shifts.empty()) unused.emplace_back("working hours");
