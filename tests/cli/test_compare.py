@@ -209,6 +209,13 @@ def test_a_demoted_signal_shows_what_followed_on_its_gpu(fleetsim):
     assert compare(fleetsim, ["t.jsonl"], b, a)["demotions"] == []
 
 
+def test_a_demotion_with_no_known_case_does_not_read_as_harmless(fleetsim):
+    records = trace(fleetsim, {"at": 0, "node": "a", "kind": "xid", "code": 63})
+    sides = ("--baseline", policy(fleetsim, "a.yaml", REMAP), "--candidate", "none")
+    shown = fleetsim("compare", records, *sides).stdout
+    assert "too soon to tell" in shown and "0 of 1 case" not in shown
+
+
 def test_inputs_add_up_and_threads_change_nothing(fleetsim, pair):
     inputs, a, b = pair
     inputs = [*inputs, fleetsim.write("r.yaml", RANDOM)]

@@ -95,6 +95,11 @@ std::string handling_text(const Handling& handling) {
 }
 
 std::string demotion_text(const Demotion& demotion) {
+  if (demotion.unknown == demotion.bursts) {
+    return fmt::format("{}, from {} to {}: the input ends too soon to tell what followed its {}.",
+                       demotion.signal, demotion.baseline, demotion.candidate,
+                       io::detail::counted(demotion.bursts, "case"));
+  }
   std::string text =
       fmt::format("{}, from {} to {}: a fatal signal followed on that GPU within {} in {} of {}",
                   demotion.signal, demotion.baseline, demotion.candidate,
