@@ -255,7 +255,7 @@ def test_where_nothing_can_be_cured_doing_nothing_does_not_win(fleetsim, pair):
     assert both["winner"] == "baseline" and both["caveats"][0] == found["caveats"][0]
     records = trace(fleetsim, {"at": 0, "until": HOUR, "node": "a", "kind": "outage"})
     assert compare(fleetsim, [records], "probation", "none", "--no-infer")["winner"] == "neither"
-    assert compare(fleetsim, [records], "probation", "none")["winner"] == "baseline"
+    assert compare(fleetsim, [records], "probation", "none", "--to", "3d")["winner"] == "baseline"
 
 
 def test_every_form_says_what_goes_the_other_way(fleetsim, pair):
