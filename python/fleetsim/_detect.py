@@ -44,7 +44,8 @@ def detect(
         request.add_inputs(data, records=True)
         return Detection(Session(request).open())
 
-    if unused := sorted(_FOR_TABLES.intersection(options)):
+    given = {name for name, value in options.items() if value is not None and value is not False}
+    if unused := sorted(_FOR_TABLES & given):
         raise TypeError(f"{unused[0]} is for files and tables, not for arrays")
     request.operands.append("<arrays>")
     session = Session(request)
@@ -64,10 +65,14 @@ def _grid(
     if isinstance(grid, pd.DataFrame):
         times = grid.index if times is None else times
         nodes = grid.columns if nodes is None else nodes
-        grid = grid.to_numpy(dtype=float, na_value=np.nan)
     if times is None:
         raise TypeError("an array needs times: seconds or dates, one for each row")
-    values = np.asarray(grid, dtype=np.float64)
+    try:
+        if isinstance(grid, pd.DataFrame):
+            grid = grid.to_numpy(dtype=float, na_value=np.nan)
+        values = np.asarray(grid, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"'{metric}' must hold only numbers: {error}") from None
     if isinstance(grid, np.ma.MaskedArray):
         values = np.where(grid.mask, np.nan, values)
     names = [str(name) for name in (range(values.shape[-1]) if nodes is None else nodes)]

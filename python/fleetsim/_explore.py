@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from . import _plots, _remote
+from ._files import replace_file
 from ._request import Request
 from ._result import Result, joined_logs
 from ._run import Run
@@ -102,7 +103,7 @@ class Exploration(Result):
         paths = []
         for each in self.summary["found"]:
             paths.append(pathlib.Path(folder, each["file"]))
-            paths[-1].write_text(each["scenario"], encoding="utf-8")
+            replace_file(paths[-1], each["scenario"])
         return paths
 
     def plot(self, ax: Axes | None = None) -> Axes:

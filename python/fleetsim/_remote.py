@@ -73,7 +73,7 @@ class _Dispatch:
                 warnings.filterwarnings("ignore", "Large object|Sending large graph")
                 self._shared = cluster.submit(_inputs, parcel, pure=False)
             self._executor: Executor = cluster.get_executor(pure=False)
-        elif hasattr(cluster, "submit"):
+        elif hasattr(cluster, "submit") and not isinstance(cluster, type):
             self._executor = cluster
         else:
             raise TypeError("executor must be a Dask client or a concurrent.futures executor")

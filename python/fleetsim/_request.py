@@ -9,11 +9,22 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from . import _texts
 from ._errors import InputError
 
 _POLICIES = ("policy", "baseline", "candidate")
+_SWITCHES = ("no_infer", "restart", "short_hosts", "skip_bad", "update")
+_SOURCES_OF_NODES = {"fleet", "telemetry", "traces"}
+
+
+def _is_row(value: object) -> bool:
+    """Rather than a scenario, or a dict of columns."""
+    if not isinstance(value, Mapping) or not _SOURCES_OF_NODES.isdisjoint(value):
+        return False
+    cells = [value["node"]] if "node" in value else value.values()
+    return all(pd.api.types.is_scalar(cell) for cell in cells)
 
 
 @dataclass
@@ -24,7 +35,7 @@ class Request:
     files: dict[bytes, bytes] = field(default_factory=dict)
     folders: dict[bytes, list[bytes]] = field(default_factory=dict)
     keys: dict[str, list[str]] = field(default_factory=dict)  # Of each line of a document.
-    rows: dict[str, Any] = field(default_factory=dict)  # The index of each table.
+    rows: dict[str, Any] = field(default_factory=dict)  # Of each line of a table.
 
     @property
     def words(self) -> list[bytes]:
@@ -46,7 +57,11 @@ class Request:
         if name == "infer" and value is not None:
             name, value = "no_infer", not value
         flag = "--" + name.rstrip("_").replace("_", "-")
-        if isinstance(value, bool | np.bool_) or value is None:
+        is_bool = isinstance(value, bool | np.bool_)
+        if is_bool and name not in _SWITCHES:
+            hint = '; "none" gives no jobs' if name == "workload" else ""
+            raise TypeError(f"{name} takes a value, not {value}{hint}")
+        if is_bool or value is None:
             self.options += [flag] if value else []
             return
         if name in _POLICIES and isinstance(value, Mapping):
@@ -68,7 +83,7 @@ class Request:
         """A dict is a scenario or, where only `records` are taken, the columns of a table."""
         if not isinstance(inputs, list | tuple):
             inputs = [inputs]
-        elif inputs and all(isinstance(each, Mapping) and "node" in each for each in inputs):
+        elif inputs and all(_is_row(each) for each in inputs):
             inputs = [_texts.table(inputs)]
         for each in inputs:
             if isinstance(each, str | os.PathLike):
@@ -106,8 +121,13 @@ class Request:
 
     def add_table(self, kind: str, data: object) -> str:
         frame = _texts.table(data)
-        name = self.add_file(kind, ".csv", _texts.csv(frame))
+        text = _texts.csv(frame)
+        name = self.add_file(kind, ".csv", text)
         self.rows[name] = frame.index
+        if text.count("\n") > len(frame) + 1:  # A cell holds a line break.
+            rows = frame.itertuples(index=False, name=None)
+            heights = [1 + sum(str(cell).count("\n") for cell in row) for row in rows]
+            self.rows[name] = frame.index.repeat(heights)
         return name
 
     def add_file(self, kind: str, suffix: str, text: str) -> str:

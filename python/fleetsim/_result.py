@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import html
 import json
-import pathlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import pandas as pd
 
+from ._files import replace_file
 from ._session import Session
 from .options import Path
 
@@ -73,7 +73,7 @@ class Result(ABC):
         return self._text("page")
 
     def save_report(self, path: Path) -> None:
-        pathlib.Path(path).write_text(self.html(), encoding="utf-8")
+        replace_file(path, self.html())
 
     def _repr_html_(self) -> str:
         page = self.html()

@@ -35,7 +35,10 @@ def sweep(
     """
     request = Request("sweep")
     request.add_inputs(inputs)
-    fixed = {key: [value] for key, value in (options.pop("set", None) or {}).items()}
+    settings = options.pop("set", None) or {}
+    if not isinstance(settings, Mapping) or not isinstance(grid, Mapping | None):
+        raise TypeError('grid and set are dicts by setting, such as {"world.ticket": ...}')
+    fixed = {key: [value] for key, value in settings.items()}
     for key, values in [*fixed.items(), *(grid or {}).items()]:
         request.add_option("set", {key: _axis(values)})
     request.add_options(options, SweepOptions)

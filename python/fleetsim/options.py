@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 from typing import Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
@@ -25,7 +25,7 @@ Progress: TypeAlias = Callable[[int, int], object]
 class TableOptions(TypedDict, total=False):
     node: str | None
     year: int | None
-    timezone: str | None
+    timezone: str | tzinfo | None
     date_order: Literal["dmy", "mdy"] | None
     map: Mapping[str, str] | None
     columns: Names | None

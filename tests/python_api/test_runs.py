@@ -1,7 +1,9 @@
 import json
 import re
+import resource
 from datetime import timedelta
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import fleetsim
 import numpy as np
@@ -134,3 +136,39 @@ def test_errors_say_where():
         fleetsim.run(THOR, polcy="none")
     with pytest.raises(TypeError, match="named fields"):
         fleetsim.replay(np.zeros((2, 3)))
+
+
+def test_an_error_names_its_row_after_a_cell_of_two_lines():
+    frame = pd.DataFrame({"at": [1, 2, "x", 4], "node": "a", "name": ["fan\nnoise", "b", "c", "d"]})
+    assert refusal(fleetsim.replay, frame).place == "row 2"
+
+
+def test_rows_may_have_any_headings():
+    rows = [{"Seen": 60, "Box": "a"}, {"Seen": 90, "Box": "b"}]
+    site = {"map": {"at": "Seen", "node": "Box"}, "nodes": 4}
+    digest = fleetsim.replay(pd.DataFrame(rows), **site).digest
+    assert fleetsim.replay(rows, **site).digest == digest
+    assert fleetsim.compare(rows, "default", "none", **site).summary["baseline"]["faults"] == 2
+
+
+def test_whole_floats_and_zones_are_taken_as_their_words():
+    typed = fleetsim.replay(WEEK, nodes=np.float64(32), timezone=ZoneInfo("Asia/Tokyo"))
+    assert typed.log == fleetsim.replay(WEEK, nodes=32, timezone="Asia/Tokyo").log
+
+
+def test_false_is_not_taken_for_the_default():
+    with pytest.raises(TypeError, match='"none" gives no jobs'):
+        fleetsim.replay(WEEK, workload=False)
+
+
+def test_a_report_that_cannot_be_written_leaves_the_earlier_one():
+    run = fleetsim.run(THOR)
+    Path("run.html").write_text("earlier")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(run.html()) // 2, limits[1]))
+    try:
+        with pytest.raises(OSError, match=r"run\.html"):
+            run.save_report("run.html")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"run.html": "earlier"}
