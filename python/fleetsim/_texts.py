@@ -34,7 +34,7 @@ def _plain(value: object) -> object:
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, tzinfo):
-        return str(value)
+        return str(value).replace("UTC+", "+").replace("UTC-", "-")
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, Mapping):
