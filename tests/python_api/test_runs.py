@@ -48,7 +48,7 @@ def test_every_option_of_the_command_has_a_keyword_or_a_method(name):
     flags = set(re.findall(r"^  --([a-z-]+)", command(name, "--help"), re.M))
     keywords = getattr(options, f"{name.title()}Options").__annotations__
     offered = {key.rstrip("_").replace("_", "-").replace("infer", "no-infer") for key in keywords}
-    outputs = {"format", "summary", "report", "quiet", "out", "pareto", "front"}
+    outputs = {"format", "summary", "report", "quiet", "out", "means", "pareto", "front"}
     assert offered <= flags
     assert flags - offered <= outputs | {"baseline", "candidate", "shard", "merge"}
 
