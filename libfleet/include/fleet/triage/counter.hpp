@@ -25,7 +25,7 @@ class Counter {
         at_least_(std::max(count.at_least, 1U)),
         distinct_(count.distinct),
         rising_(count.rising),
-        is_short_(!rising_ && burst_ == 0 && at_least_ <= ShortWindows::longest),
+        is_short_(!rising_ && at_least_ <= ShortWindows::longest),
         short_(at_least_) {}
 
   /// Whether the count holds with this signal.
@@ -36,7 +36,11 @@ class Counter {
     ++adds_;
     if (!is_short_) return add_long(bucket, signal);
     const std::span<Sighting> window = short_[bucket];
-    ShortWindows::push(window, seen(signal), value_of(signal));
+    if (burst_ > 0 && window.back().seen.at >= latest_ - burst_) {
+      window.back().seen = seen(signal);
+    } else {
+      ShortWindows::push(window, seen(signal), value_of(signal));
+    }
     return window.front().seen.at >= latest_ - within_;
   }
 

@@ -19,7 +19,7 @@ class Onsets {
       ground.schedule(scenario.faults[index].at, {Cue::scripted_onset, false, index});
     }
     for (Id index = 0; index < scenario.random_faults.size(); ++index) add_streams(index);
-    ground.schedule(upcoming_.next(), {Cue::random_onset, true});
+    ground.schedule(next_onset(), {Cue::random_onset, true});
   }
 
   void wake(const Timer& timer) {
@@ -28,17 +28,16 @@ class Onsets {
       const Fault& fault = ground_.scenario.faults[timer.subject];
       return strike(fault.type, fault.nodes, fault.spread, fault.gpu);
     }
-    while (upcoming_.next() <= ground_.now) {
-      const Stream stream = upcoming_.pop();
-      const RandomFault& random = *stream.random;
+    for (; next_onset() <= ground_.now; batch_.pop_back()) {
+      const Onset& onset = batch_.back();
+      const RandomFault& random = ground_.scenario.random_faults[onset.random];
       if (random.per == "node") {
-        begin(random.type, stream.target, no_id);
+        begin(random.type, onset.target, no_id);
       } else {
-        strike(random.type, groups_[stream.target], random.spread, no_id);
+        strike(random.type, groups_[onset.target], random.spread, no_id);
       }
-      queue(stream, ground_.now);
     }
-    ground_.schedule(upcoming_.next(), {Cue::random_onset, true});
+    ground_.schedule(next_onset(), {Cue::random_onset, true});
   }
 
  private:
@@ -49,12 +48,45 @@ class Onsets {
     double scale = 0;  ///< Microseconds.
     Id target = no_id;
     std::uint32_t occurrence = 0;
+    Time next = never;
 
     double gap() {
       const double unit = draw.of(occurrence++).exponential();
       return scale * (random->shape == 1 ? unit : portable_pow(unit, 1 / random->shape));
     }
   };
+
+  struct Onset {
+    Time at = 0;
+    Id random = 0;
+    Id target = 0;
+
+    auto operator<=>(const Onset&) const = default;
+  };
+
+  /// Draws about one onset for each stream at a time: a scan and a sort cost less than a heap of
+  /// the whole fleet, which does not fit the processor's cache.
+  Time next_onset() {
+    if (!batch_.empty()) return batch_.back().at;
+    std::erase_if(streams_, [](const Stream& stream) { return stream.next == never; });
+    Time first = never;
+    double rate = 0;
+    for (const Stream& stream : streams_) {
+      first = std::min(first, stream.next);
+      rate += 1 / stream.scale;
+    }
+    if (first == never) return never;
+    const double span = static_cast<double>(streams_.size()) / rate;
+    const Time last = first + static_cast<Duration>(std::min<double>(span, longest_duration));
+    for (Stream& stream : streams_) {
+      const auto random = static_cast<Id>(stream.random - ground_.scenario.random_faults.data());
+      for (; stream.next <= last; advance(stream, stream.next, stream.gap())) {
+        batch_.push_back({stream.next, random, stream.target});
+      }
+    }
+    std::sort(batch_.rbegin(), batch_.rend());
+    return first;
+  }
 
   void add_streams(Id index) {
     const Scenario& scenario = ground_.scenario;
@@ -93,23 +125,24 @@ class Onsets {
                         (1 + random.offenders * (random.offender_factor - 1));
     const double mean = 1000 * static_cast<double>(day) / rate;
     Stream stream{&random, draw.of(name), mean, target};
-    if (random.shape == 1) return queue(stream, random.from);
-    // A fleet is not new when a run starts: begin long before, or early failures skew the rate.
-    stream.scale = mean / portable_gamma(1 + 1 / random.shape);
-    double wait = -(20 + stream.draw.of("age").uniform()) * mean;
-    while (wait < 0) wait += stream.gap();
-    queue_after(stream, random.from, wait);
+    double wait = 0;
+    if (random.shape != 1) {
+      // A fleet is not new when a run starts: begin long before, or early failures skew the rate.
+      stream.scale = mean / portable_gamma(1 + 1 / random.shape);
+      wait = -(20 + stream.draw.of("age").uniform()) * mean;
+    }
+    do {
+      wait += stream.gap();
+    } while (wait < 0);
+    advance(stream, random.from, wait);
+    if (stream.next != never) streams_.push_back(stream);
   }
 
-  void queue(Stream stream, Time from) {
-    const double wait = stream.gap();
-    queue_after(stream, from, wait);
-  }
-
-  void queue_after(const Stream& stream, Time from, double wait) {
+  void advance(Stream& stream, Time from, double wait) const {
+    stream.next = never;
     if (wait > static_cast<double>(longest_duration)) return;
     const Time at = from + 1 + static_cast<Duration>(wait);
-    if (at <= std::min(stream.random->until, ground_.horizon)) upcoming_.push(at, 0, stream);
+    if (at <= std::min(stream.random->until, ground_.horizon)) stream.next = at;
   }
 
   void strike(Id type, const std::vector<NodeId>& nodes, Duration spread, NameId gpu) {
@@ -130,7 +163,8 @@ class Onsets {
 
   Ground& ground_;
   Faults& faults_;
-  EventQueue<Stream> upcoming_;
+  std::vector<Stream> streams_;
+  std::vector<Onset> batch_;  ///< The earliest last.
   std::vector<std::vector<NodeId>> groups_;
 };
 
