@@ -54,7 +54,9 @@ class History {
     entries.push_back(entry);
   }
 
-  void forget(NodeId node) { if (node < nodes_.size()) nodes_[node].clear(); }
+  void forget(NodeId node) {
+    if (node < nodes_.size()) nodes_[node].clear();
+  }
 
   [[nodiscard]] std::uint32_t repairs(NodeId node, Time now, Duration within) const {
     return count(node, Kind::repair, now, within, [](const Entry&) { return true; });
