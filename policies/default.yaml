@@ -68,7 +68,13 @@ rules:
     count: &daily {distinct: day, per: node, at_least: 3, within: 2d}
     then: ticket
     mark: degraded
-  - {name: keeps-flapping, match: {kind: link_flap}, count: *daily, then: ticket, mark: degraded}
+    report: 1d
+  - name: keeps-flapping
+    match: {kind: link_flap}
+    count: *daily
+    then: ticket
+    mark: degraded
+    report: 1d
 
   # Not the node's fault.
   - name: bad-job
@@ -81,6 +87,7 @@ rules:
     count: {distinct: job, per: node, at_least: 3, within: 1d}
     then: ticket
     mark: degraded
+    report: 1d
   - name: fabric
     match: {kind: link_flap}
     count: {distinct: node, per: link, at_least: 3, within: 10s, gather: 10s}
