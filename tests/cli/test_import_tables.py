@@ -101,4 +101,4 @@ def test_slurm_reasons_are_classified(fleetsim, reason, fault, anonymise):
     row = f"a|2025-03-04T10:00:00|2025-03-04T11:00:00|DOWN|{reason}"
     path = fleetsim.write("e.txt", f"NodeName|TimeStart|TimeEnd|State|Reason\n{row}\n")
     trace = fleetsim.write("e.jsonl", fleetsim("import", path, *anonymise).stdout)
-    assert f"to be '{fault}'" in fleetsim("replay", trace).stderr
+    assert f": {fault}." in fleetsim("replay", trace).stderr
