@@ -77,7 +77,8 @@ class Onsets {
     }
     if (first == never) return never;
     const double span = static_cast<double>(streams_.size()) / rate;
-    const Time last = first + static_cast<Duration>(std::min<double>(span, longest_duration));
+    const Time last =
+        first + static_cast<Duration>(std::min(span, static_cast<double>(longest_duration)));
     for (Stream& stream : streams_) {
       const auto random = static_cast<Id>(stream.random - ground_.scenario.random_faults.data());
       for (; stream.next <= last; advance(stream, stream.next, stream.gap())) {
