@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -17,10 +18,9 @@ class Digest {
   void add(const Canonical& line) {
     std::uint64_t hash =
         fold(static_cast<std::uint64_t>(line.at), static_cast<std::uint64_t>(line.step));
-    for (const std::string_view word :
-         {line.event, line.subject, line.from, line.to, line.action, line.rule}) {
-      hash = fold(hash, hash_word(word));
-    }
+    hash = fold(fold(hash, hash_word(line.event)), hash_word(line.subject));
+    hash = fold(fold(hash, hash_word(line.from)), hash_word(line.to));
+    hash = fold(fold(hash, hash_word(line.action)), hash_word(line.rule));
     state_ = combine(state_, hash);
   }
 
@@ -40,8 +40,16 @@ class Digest {
     return byte(0) | byte(1) << 8U | byte(2) << 16U | byte(3) << 24U;
   }
 
-  static constexpr std::uint64_t hash_word(std::string_view word) {
-    std::uint64_t hash = mix(word.size());
+  static constexpr auto mixed_sizes = [] {
+    std::array<std::uint64_t, 32> table{};
+    for (std::size_t size = 0; size < table.size(); ++size) table[size] = mix(size);
+    return table;
+  }();
+
+  /// Inlined, so that each word of a line has branches of its own to predict.
+  [[gnu::always_inline]] static constexpr std::uint64_t hash_word(std::string_view word) {
+    std::uint64_t hash =
+        word.size() < mixed_sizes.size() ? mixed_sizes[word.size()] : mix(word.size());
     for (; word.size() > 8; word.remove_prefix(8)) {
       hash = fold(hash, four_bytes(word.data()) | four_bytes(word.data() + 4) << 32U);
     }

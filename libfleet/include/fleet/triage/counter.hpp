@@ -19,14 +19,14 @@ inline constexpr std::uint32_t evidence_limit = 16;
 /// stops there.
 class Counter {
  public:
-  explicit Counter(const Count& count)
+  Counter(const Count& count, Id expected_buckets)
       : within_(count.within),
         burst_(count.burst),
         at_least_(std::max(count.at_least, 1U)),
         distinct_(count.distinct),
         rising_(count.rising),
         is_short_(!rising_ && at_least_ <= ShortWindows::longest),
-        short_(at_least_) {}
+        short_(at_least_, expected_buckets) {}
 
   /// Whether the count holds with this signal.
   [[gnu::always_inline]] bool add(Id bucket, const Signal& signal) {

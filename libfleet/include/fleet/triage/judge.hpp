@@ -29,7 +29,7 @@ namespace detail {
 /// verdict. It leaves serial numbers to its caller.
 class Judge {
  public:
-  Judge(const Policy& policy, Id id, const Fleet& fleet)
+  Judge(const Policy& policy, Id id, const Fleet& fleet, Id jobs)
       : policy_(&policy),
         fleet_(&fleet),
         rule_(&policy.rules[id]),
@@ -39,7 +39,7 @@ class Judge {
         scope_(rule_->count ? std::string_view{rule_->count->per} : "node", fleet),
         counts_(rule_->count.has_value()),
         on_links_(scope_.per() == Scope::Per::link || then_ == Then::blame_link),
-        counter_(rule_->count.value_or(Count{})),
+        counter_(rule_->count.value_or(Count{}), scope_.expected_buckets(jobs)),
         sole_links_(fleet),
         links_(*rule_, fleet) {}
 

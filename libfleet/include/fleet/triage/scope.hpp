@@ -43,6 +43,12 @@ class Scope {
 
   [[nodiscard]] Per per() const { return per_; }
 
+  /// 0 where there are few, or no telling.
+  [[nodiscard]] Id expected_buckets(Id jobs) const {
+    if (per_ == Per::node) return fleet_->size();
+    return per_ == Per::job ? jobs : 0;
+  }
+
   /// `no_id` for a signal that lacks the value, or for a GPU that `bucket` has never seen.
   [[nodiscard]] Id find(const Signal& signal) const {
     switch (per_) {

@@ -38,7 +38,7 @@ class Triage {
     traits_.reserve(policy.rules.size());
     for (const Rule& rule : policy.rules) {
       const auto id = static_cast<Id>(judges_.size());
-      const detail::Judge& judge = judges_.emplace_back(policy, id, fleet);
+      const detail::Judge& judge = judges_.emplace_back(policy, id, fleet, names.jobs.size());
       const bool tracked = rule.lasting > 0 || may_lapse(rule, judge);
       traits_.push_back({tracked, tracked || rule.threshold || rule.unless, rule.shadow});
       if (judge.counts_widely()) wide_rules_.push_back(id);

@@ -36,7 +36,8 @@ class ShortWindows {
  public:
   static constexpr std::uint32_t longest = 8;
 
-  explicit ShortWindows(std::size_t length) : length_(length) {}
+  /// `expected` is a guess at the number of buckets, which saves moving the table as it grows.
+  ShortWindows(std::size_t length, Id expected) : length_(length), expected_(expected) {}
 
   [[gnu::always_inline]] std::span<Sighting> operator[](Id bucket) {
     if (bucket >= buckets_) [[unlikely]] {
@@ -79,11 +80,14 @@ class ShortWindows {
 
  private:
   [[gnu::noinline]] void grow(Id bucket) {
+    all_.reserve(expected_ * length_);
     buckets_ = bucket + bucket / 4 + 8;
+    if (bucket < expected_) buckets_ = std::min(buckets_, expected_);
     all_.resize(buckets_ * length_);
   }
 
   std::size_t length_;
+  Id expected_;
   Id buckets_ = 0;
   std::vector<Sighting> all_;
 };
