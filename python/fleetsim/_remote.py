@@ -9,6 +9,7 @@ import threading
 import time
 import uuid
 import warnings
+from collections import Counter
 from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass
@@ -21,6 +22,9 @@ from ._session import Disk, Session
 
 MOST_BATCHES = 512
 """In flight at once, and so the most workers that are kept busy."""
+
+MOST_ATTEMPTS = 3
+"""Dask can fail a batch that had finished, if its worker dies while the answer is fetched."""
 
 Batch: TypeAlias = Sequence[int]
 
@@ -66,6 +70,7 @@ class _Dispatch:
         self._key = f"{_native.version} {hashlib.sha256(parcel).hexdigest()}"
         self._flying: dict[Future[bytes | _Lacking], tuple[Batch, str | None]] = {}
         self._held: list[Batch] = []  # Until a worker that has been sent the inputs answers.
+        self._failures: Counter[tuple[int, ...]] = Counter()
         self._shared: Any = None
         if isinstance(cluster, DaskClient):
             # Unlike scattered data, a task's result is made again if its workers die.
@@ -92,7 +97,14 @@ class _Dispatch:
         answers = []
         for future in [each for each in self._flying if each in done]:
             batch, supplying = self._flying.pop(future)
-            reply = future.result()
+            try:
+                reply = future.result()
+            except Exception:
+                self._failures[tuple(batch)] += 1
+                if self._failures[tuple(batch)] == MOST_ATTEMPTS:
+                    raise
+                self.send(batch, supplying)
+                continue
             if not isinstance(reply, _Lacking):
                 answers.append((batch, reply))
             elif any(worker == reply.worker for _, worker in self._flying.values()):

@@ -83,6 +83,20 @@ def test_a_workers_error_keeps_its_kind(site, pool):
     assert caught.value.__cause__ is not None  # The worker's traceback.
 
 
+def test_a_batch_whose_answer_is_lost_is_played_again(site):
+    class Forgetful(ThreadPoolExecutor):
+        calls = 0
+
+        def submit(self, *arguments):
+            self.calls += 1
+            return super().submit(int, "lost") if self.calls == 1 else super().submit(*arguments)
+
+    with Forgetful(1) as threads:
+        remote = fleetsim.sweep(site, GRID, seeds=2, executor=threads)
+    assert threads.calls > 1
+    assert remote.csv() == fleetsim.sweep(site, GRID, seeds=2).csv()
+
+
 def test_dask_gives_the_local_table_though_a_worker_is_killed(site, tmp_path):
     from distributed import Client, LocalCluster
 
