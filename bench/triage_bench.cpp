@@ -19,7 +19,7 @@ void triage_day(const io::Setup& setup, const auto& take) {
   std::vector<Verdict> verdicts;
   const std::vector<Signal>& signals = setup.scenario.events;
   for (std::size_t next = 0; next < signals.size(); ++next) {
-    if (next + 6 < signals.size()) triage.prefetch(signals[next + 6]);
+    if (next + 8 < signals.size()) triage.prefetch(signals[next + 8]);
     triage.observe(signals[next], verdicts);
     for (const Verdict& verdict : verdicts) take(verdict.at, verdict.blames, verdict.subject);
     verdicts.clear();

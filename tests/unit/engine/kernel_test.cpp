@@ -1,6 +1,9 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
+#include <cstdint>
+#include <set>
+#include <tuple>
 
 #include "fleet/kernel/draw.hpp"
 #include "fleet/kernel/queue.hpp"
@@ -21,10 +24,31 @@ TEST_CASE("portable mathematics agrees with the library's") {
 
 TEST_CASE("events leave by time, then phase, then insertion") {
   fleet::detail::EventQueue<char> queue;
-  queue.push(2, 0, 'd');
-  queue.push(1, 1, 'b');
-  queue.push(1, 1, 'c');
-  queue.push(1, 0, 'a');
+  queue.push(0, 2, 0, 'd');
+  queue.push(0, 1, 1, 'b');
+  queue.push(0, 1, 1, 'c');
+  queue.push(0, 1, 0, 'a');
   for (const char expected : {'a', 'b', 'c', 'd'}) CHECK(queue.pop() == expected);
   CHECK(queue.next() == fleet::never);
+}
+
+TEST_CASE("chains of equal waits do not change the order of events") {
+  using Event = std::tuple<fleet::Time, std::uint8_t, std::uint64_t>;
+  fleet::detail::EventQueue<std::uint64_t> queue;
+  std::set<Event> expected;
+  fleet::Time now = 0;
+  for (std::uint64_t step = 0; step < 20'000; ++step) {
+    const fleet::detail::Draw luck = fleet::detail::Draw(1, "queue").of(step);
+    if (expected.empty() || luck.chance(0.52)) {
+      const auto wait = static_cast<fleet::Time>(luck.of("wait").below(step % 7 == 0 ? 500 : 4));
+      const auto phase = static_cast<std::uint8_t>(luck.of("phase").below(3));
+      queue.push(now, now + wait, phase, step);
+      expected.emplace(now + wait, phase, step);
+      continue;
+    }
+    const Event first = expected.extract(expected.begin()).value();
+    now = queue.next();
+    REQUIRE(now == std::get<0>(first));
+    REQUIRE(queue.pop() == std::get<2>(first));
+  }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <memory>
@@ -67,6 +68,11 @@ class Writer {
     (*this)(pair.first, pair.second);
   }
 
+  template <class T, std::size_t size>
+  void put(const std::array<T, size>& values) {
+    for (const T& value : values) put(value);
+  }
+
   template <class T>
   void put(const std::shared_ptr<T>& pointer) {
     put(pointer != nullptr);
@@ -121,6 +127,11 @@ class Reader {
   template <class First, class Second>
   void get(std::pair<First, Second>& pair) {
     (*this)(pair.first, pair.second);
+  }
+
+  template <class T, std::size_t size>
+  void get(std::array<T, size>& values) {
+    for (T& value : values) get(value);
   }
 
   template <class T>

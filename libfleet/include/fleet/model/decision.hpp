@@ -4,6 +4,9 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
 
 #include "fleet/model/messages.hpp"
 #include "fleet/model/state.hpp"
@@ -131,26 +134,53 @@ struct Canonical {
   std::int64_t step = -1;   ///< Of a job or a checkpoint; negative otherwise.
 };
 
-inline Canonical canonical(const Decision& decision, const Vocabulary& names, const Fleet& fleet) {
-  Canonical line{decision.at,
-                 name_of(decision.event),
-                 subject_of(decision, names, fleet),
-                 {},
-                 name_of(decision.outcome),
-                 decision.action,
-                 decision.guard.empty() ? decision.rule : decision.guard};
-  if (decision.event == Event::transition) {
-    line.from = name_of(decision.from);
-    line.to = name_of(decision.to);
-  } else if (decision.event == Event::verdict) {
-    line.from = name_of(decision.about);
-  } else if (decision.event == Event::outlier) {
-    line.action = names.words[decision.verdict->signal.name];
-  } else if (decision.event == Event::job || decision.event == Event::checkpoint) {
-    line.from = names.nodes[decision.node];
+namespace detail {
+
+inline Decision& append(std::vector<Decision>& log, Time at, Event event, Outcome outcome) {
+  // A copy is faster than the instruction with which g++ clears so large an object.
+  static const Decision blank;
+  Decision& decision = log.emplace_back(blank);
+  decision.at = at;
+  decision.event = event;
+  decision.outcome = outcome;
+  return decision;
+}
+
+/// A `Canonical`, or its like with each word as `spell` gives it for an enum's value or a text.
+template <class Line>
+Line spelled(const Decision& decision, const Vocabulary& names, const Fleet& fleet,
+             const auto& spell) {
+  const Event event = decision.event;
+  Line line{
+      decision.at,
+      spell(event),
+      spell(subject_of(decision, names, fleet)),
+      spell(std::string_view{}),
+      event == Event::transition ? spell(decision.to) : spell(decision.outcome),
+      spell(event == Event::outlier ? names.words[decision.verdict->signal.name] : decision.action),
+      spell(decision.guard.empty() ? decision.rule : decision.guard),
+      -1};
+  if (event == Event::transition) {
+    line.from = spell(decision.from);
+  } else if (event == Event::verdict) {
+    line.from = spell(decision.about);
+  } else if (event == Event::job || event == Event::checkpoint) {
+    line.from = spell(names.nodes[decision.node]);
     line.step = decision.count;
   }
   return line;
+}
+
+}  // namespace detail
+
+inline Canonical canonical(const Decision& decision, const Vocabulary& names, const Fleet& fleet) {
+  return detail::spelled<Canonical>(decision, names, fleet, []<class Word>(Word word) {
+    if constexpr (std::is_enum_v<Word>) {
+      return name_of(word);
+    } else {
+      return word;
+    }
+  });
 }
 
 }  // namespace fleet

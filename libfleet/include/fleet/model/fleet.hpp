@@ -75,6 +75,9 @@ struct Scopes {
     of_node.reserve(fleet.size());
     for (const Id group : fleet.group_of) ++sizes[of_node.emplace_back(of_group[group])];
   }
+
+  /// `of_node`, but it spares the memory when all nodes share one.
+  [[nodiscard]] Id of(NodeId node) const { return sizes.size() == 1 ? 0 : of_node[node]; }
 };
 
 }  // namespace detail

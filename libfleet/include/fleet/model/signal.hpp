@@ -61,8 +61,8 @@ constexpr bool records_outage(const Signal& signal) {
 
 /// Whether the signal stands until something clears it, as opposed to marking an instant.
 constexpr bool stands(const Signal& signal) {
-  return signal.outage || signal.kind == SignalKind::condition ||
-         signal.kind == SignalKind::outage || signal.kind == SignalKind::outlier;
+  return records_outage(signal) || signal.kind == SignalKind::condition ||
+         signal.kind == SignalKind::outlier;
 }
 
 constexpr bool same_alert(const Signal& a, const Signal& b) {

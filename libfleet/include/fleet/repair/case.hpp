@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "fleet/kernel/prefetch.hpp"
 #include "fleet/model/messages.hpp"
 #include "fleet/model/verdict.hpp"
 
@@ -36,6 +37,7 @@ struct Case {
   bool released = false;  ///< Withdrawn, rejected or cancelled.
   bool forced = false;    ///< Released by a person, whom no guard holds.
   bool gave_up = false;   ///< On its drain.
+  bool held = false;      ///< By a guard.
   bool reported_blocked = false;
 
   [[nodiscard]] bool open() const { return goal != Goal::none; }
@@ -43,12 +45,12 @@ struct Case {
   void fields(auto& archive) {
     archive(verdict, opened, deadline, waited, rung, severity, goal, consent, reply, planned, begun,
             retrying, migrating, moved, offender, returning, ticket_closed, released, forced,
-            gave_up, reported_blocked);
+            gave_up, held, reported_blocked);
   }
 };
 
 /// All that the controller knows of one node.
-struct NodeFile {
+struct alignas(cache_line) NodeFile {
   Case work;
   SharedVerdict queued;
   Time cooldown_until = 0;

@@ -34,6 +34,16 @@ class Controller {
     inbox_.push_back(std::make_shared<const Verdict>(std::move(verdict)));
   }
 
+  /// An optional hint that the node is about to have a verdict or an order. It changes nothing.
+  /// A second call, with a depth of 1, fetches what the first one's memory points to.
+  void prefetch(NodeId node, int depth = 0) const {
+    office_.history.prefetch(node, depth);
+    if (depth > 0) return;
+    detail::prefetch(office_.files[node]);
+    office_.rota.prefetch(node);
+    office_.guards.prefetch(node);
+  }
+
   /// An answer to a command that has since been superseded is ignored.
   void answer(Time now, const Answer& answer) {
     now_ = now;
@@ -101,6 +111,7 @@ class Controller {
     }
     reader(office_, inbox_, now_, last_pass_);
     reader.expect_end();
+    office_.rota.restored();
   }
 
  private:

@@ -36,7 +36,8 @@ class GuardState {
     }
   }
 
-  [[nodiscard]] Id scope_id(NodeId node) const { return division_.of_node[node]; }
+  [[nodiscard]] Id scope_id(NodeId node) const { return division_.of(node); }
+  void prefetch(NodeId node) const { detail::prefetch(counted_[node]); }
   GuardScope& scope_of(NodeId node) { return scopes[scope_id(node)]; }
 
   [[nodiscard]] bool has_room(const GuardScope& scope) const {

@@ -63,6 +63,7 @@ class Guards {
       scope.queue.erase(hold.turn);
     } else {
       release(turn.node, work);
+      work.held = true;
       hold.guard = id;
       hold.since = journal_.now;
       if (scope.held++ == 0) {
@@ -75,8 +76,8 @@ class Guards {
   }
 
   void release(NodeId node, Case& work) {
+    if (!std::exchange(work.held, false)) return;
     Hold& hold = holds_[node];
-    if (hold.guard == no_id) return;
     const Id id = std::exchange(hold.guard, no_id);
     GuardState& guard = guards_[id];
     GuardScope& scope = guard.scope_of(node);
@@ -123,6 +124,11 @@ class Guards {
     decision.guard = guards_[id].spec.name;
     decision.count = scope.count;
     decision.limit = scope.limit;
+  }
+
+  void prefetch(NodeId node) const {
+    detail::prefetch(holds_[node]);
+    for (const GuardState& guard : guards_) guard.prefetch(node);
   }
 
   [[nodiscard]] Id size() const { return static_cast<Id>(guards_.size()); }

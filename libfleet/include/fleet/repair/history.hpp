@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "fleet/kernel/hash.hpp"
+#include "fleet/kernel/prefetch.hpp"
 #include "fleet/model/policy.hpp"
 #include "fleet/model/signal.hpp"
 
@@ -52,6 +53,10 @@ class History {
       return old.kind == entry.kind && (superseded || entry.at - old.at > reach(old.kind));
     });
     entries.push_back(entry);
+  }
+
+  void prefetch(NodeId node, int depth) const {
+    if (node < nodes_.size()) prefetch_list(nodes_[node], depth);
   }
 
   void forget(NodeId node) {

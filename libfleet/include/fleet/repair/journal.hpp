@@ -20,10 +20,7 @@ class Journal {
   /// The result is valid until the next call.
   Decision& log(Event event, Outcome outcome, NodeId node, const SharedVerdict& verdict,
                 std::string_view reason = {}) {
-    Decision& decision = out->decisions.emplace_back();
-    decision.at = now;
-    decision.event = event;
-    decision.outcome = outcome;
+    Decision& decision = append(out->decisions, now, event, outcome);
     decision.about = node == no_id ? About::fleet : About::node;
     decision.subject = decision.node = node;
     decision.reason = reason;

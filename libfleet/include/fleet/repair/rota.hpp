@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "fleet/kernel/ids.hpp"
+#include "fleet/kernel/prefetch.hpp"
+#include "fleet/kernel/queue.hpp"
 #include "fleet/kernel/time.hpp"
 
 namespace fleet::detail {
@@ -48,16 +50,15 @@ class Rota {
   void set_alarm(NodeId node, Time at) {
     Entry& entry = entries_[node];
     entry.alarm = at;
-    if (at >= entry.heaped) return;
-    entry.heaped = at;
-    alarms_.emplace_back(at, node);
-    std::push_heap(alarms_.begin(), alarms_.end(), std::greater<>{});
+    if (at >= entry.queued) return;
+    entry.queued = at;
+    alarms_.push(now_, at, 0, node);
   }
 
   template <class TurnOf>
   void begin_pass(Time now, TurnOf turn_of) {
-    for (; next_alarm() <= now; drop_stale_alarms()) {
-      const NodeId node = alarms_.front().second;
+    for (now_ = now; next_alarm() <= now; drop_stale_alarms()) {
+      const NodeId node = alarms_.first();
       entries_[node].alarm = never;
       visit_next_pass(node);
     }
@@ -67,7 +68,7 @@ class Rota {
       pass_.push_back(turn_of(node));
     }
     next_.clear();
-    std::make_heap(pass_.begin(), pass_.end(), std::greater<>{});
+    if (pass_.size() > 1) std::make_heap(pass_.begin(), pass_.end(), std::greater<>{});
   }
 
   /// `no_id` ends the pass.
@@ -84,34 +85,45 @@ class Rota {
     return cursor_.node;
   }
 
+  void prefetch(NodeId node) const { detail::prefetch(entries_[node]); }
+
   /// Before every turn, outside a pass.
   [[nodiscard]] const Turn& cursor() const { return cursor_; }
   [[nodiscard]] bool has_visits() const { return !next_.empty(); }
-  [[nodiscard]] Time next_alarm() const { return alarms_.empty() ? never : alarms_.front().first; }
+  [[nodiscard]] Time next_alarm() const { return alarms_.next(); }
 
-  void fields(auto& archive) { archive(entries_, next_, alarms_); }
+  void fields(auto& archive) { archive(entries_, next_); }
+
+  /// To be called once its fields have been read.
+  void restored() {
+    alarms_ = {};
+    for (NodeId node = 0; node < entries_.size(); ++node) {
+      entries_[node].queued = never;
+      set_alarm(node, entries_[node].alarm);
+    }
+  }
 
  private:
   struct Entry {
     Time alarm = never;
-    Time heaped = never;
+    Time queued = never;
     bool in_this_pass = false;
     bool in_next_pass = false;
 
-    void fields(auto& archive) { archive(alarm, heaped, in_next_pass); }
+    void fields(auto& archive) { archive(alarm, in_next_pass); }
   };
 
   [[nodiscard]] bool in_pass() const { return cursor_.tier >= 0; }
 
   void drop_stale_alarms() {
-    while (!alarms_.empty()) {
-      const auto [at, node] = alarms_.front();
+    while (alarms_.next() != never) {
+      const Time at = alarms_.next();
+      const NodeId node = alarms_.first();
       Entry& entry = entries_[node];
       if (at == entry.alarm) return;
-      std::pop_heap(alarms_.begin(), alarms_.end(), std::greater<>{});
-      alarms_.pop_back();
-      if (at != entry.heaped) continue;
-      entry.heaped = never;
+      alarms_.pop();
+      if (at != entry.queued) continue;
+      entry.queued = never;
       set_alarm(node, entry.alarm);
     }
   }
@@ -119,7 +131,8 @@ class Rota {
   std::vector<Entry> entries_;
   std::vector<Turn> pass_;
   std::vector<NodeId> next_;
-  std::vector<std::pair<Time, NodeId>> alarms_;
+  EventQueue<NodeId> alarms_;
+  Time now_ = 0;
   Turn cursor_;
 };
 

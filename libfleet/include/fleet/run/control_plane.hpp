@@ -26,7 +26,8 @@ class ControlPlane {
     triage_->observe(signal, verdicts_);
   }
 
-  void prefetch(const Signal& signal) { triage_->prefetch(signal); }
+  /// Those that `decide` has yet to hand to the controller.
+  [[nodiscard]] const std::vector<Verdict>& verdicts() const { return verdicts_; }
 
   void answer(Time now, const Answer& answer) {
     if (now < back_at_) return missed_answers_.push_back(answer);

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fleet/kernel/prefetch.hpp"
 #include "fleet/model/messages.hpp"
 #include "fleet/run/result.hpp"
 
@@ -41,7 +42,9 @@ class Invariants {
     move(node, decision.to, decision.by.empty() ? decision.at : -1);
   }
 
-  void report(Time at, std::string_view invariant, NodeId node) {
+  void prefetch(NodeId node) const { detail::prefetch(states_[node]); }
+
+  [[gnu::noinline]] void report(Time at, std::string_view invariant, NodeId node) {
     if (violations.size() < 16) violations.push_back({at, std::string(invariant), node});
   }
 
@@ -54,16 +57,20 @@ class Invariants {
     std::vector<std::int64_t> room;
   };
 
+  [[gnu::noinline]] void report_excess(Time at, const Guard& guard, NodeId node) {
+    report(at, "the cap '" + guard.name + "' was exceeded", node);
+  }
+
   /// A negative time marks a move that no guard had a say in.
   void move(NodeId node, State to, Time at) {
     for (Cap& cap : caps_) {
       const Guard& guard = *cap.guard;
       const int rise = static_cast<int>(guard.counts.contains(to)) -
                        static_cast<int>(guard.counts.contains(states_[node]));
-      std::int64_t& room = cap.room[cap.scopes.of_node[node]];
+      std::int64_t& room = cap.room[cap.scopes.of(node)];
       room -= rise;
       if (rise > 0 && room < 0 && at >= 0 && guard.holds.contains(step_into(to))) {
-        report(at, "the cap '" + guard.name + "' was exceeded", node);
+        report_excess(at, guard, node);
       }
     }
     states_[node] = to;

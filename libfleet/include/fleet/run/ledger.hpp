@@ -66,6 +66,8 @@ class Ledger {
     }
   }
 
+  void prefetch(NodeId node) const { detail::prefetch(nodes_[node]); }
+
   void refresh(NodeId node, Time now) {
     Node& entry = nodes_[node];
     const Machine& machine = machines_[node];

@@ -27,16 +27,13 @@ class Recorder {
   void signal(const Signal& signal, const FleetView& view) {
     signals += signal.clears ? 0 : 1;
     last = signal.at;
-    for (Sink* sink : watchers_) {
-      Signal seen = signal;
-      seen.job = job_of(signal, view);
-      sink->signals({&seen, 1});
-    }
-    if (signal.kind != SignalKind::outlier) return;
-    Decision decision{signal.at, Event::outlier, signal.clears ? Outcome::cleared : Outcome::set};
-    decision.subject = decision.node = signal.node;
-    decision.verdict = std::make_shared<const Verdict>(Verdict{signal.at, 0, signal});
-    record(decision);
+    if (!watchers_.empty() || signal.kind == SignalKind::outlier) show(signal, view);
+  }
+
+  void prefetch(NodeId node) const {
+    detail::prefetch(scenario_.names.nodes.all()[node]);
+    ledger.prefetch(node);
+    invariants.prefetch(node);
   }
 
   /// Empties the list.
@@ -61,12 +58,24 @@ class Recorder {
   Time last = 0;  ///< Of any signal or decision.
 
  private:
-  void record(const Decision& decision) {
+  [[gnu::noinline]] void show(const Signal& signal, const FleetView& view) {
+    for (Sink* sink : watchers_) {
+      Signal seen = signal;
+      seen.job = job_of(signal, view);
+      sink->signals({&seen, 1});
+    }
+    if (signal.kind != SignalKind::outlier) return;
+    Decision decision{signal.at, Event::outlier, signal.clears ? Outcome::cleared : Outcome::set};
+    decision.subject = decision.node = signal.node;
+    decision.verdict = std::make_shared<const Verdict>(Verdict{signal.at, 0, signal});
+    record(decision);
+  }
+
+  [[gnu::flatten, gnu::noinline]] void record(const Decision& decision) {
     last = decision.at;
     ledger.record(decision);
     invariants.check(decision);
-    if (Digest::covers(decision.event))
-      digest.add(canonical(decision, scenario_.names, scenario_.fleet));
+    if (Digest::covers(decision.event)) digest.add(decision, scenario_.names, scenario_.fleet);
     for (Sink* sink : sinks_) sink->decision(decision);
   }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fleet/run/closing.hpp"
+#include "fleet/run/foresight.hpp"
 
 namespace fleet {
 namespace detail {
@@ -35,20 +36,25 @@ class Run {
     carry_out(0);
     world_.jobs.arrive();
     bool cut_short = false;
-    for (std::uint64_t rounds = 1;; ++rounds) {
-      const Time foreground =
-          std::min(plane_.next_wake(), recorded_.empty() ? never : recorded_[0].at);
-      Time now = std::min(foreground, world_.ground.next());
-      for (const auto& monitor : monitors_) now = std::min(now, monitor->next_wake());
-      if (now == never || now > duration_.value_or(never)) break;
+    while (true) {
+      const Time wake = plane_.next_wake();
+      Time due = std::min(wake, world_.ground.next());
+      for (const auto& monitor : monitors_) due = std::min(due, monitor->next_wake());
+      const Time now = recorded_.empty() ? due : std::min(due, recorded_[0].at);
+      if (now == never || now > world_.ground.horizon) break;
       if (!duration_ && recorded_.empty()) {
-        if (foreground == never && !world_.ground.busy()) break;
+        if (wake == never && !world_.ground.busy()) break;
         cut_short = now > after(last_input(), scenario_.play_out);
         if (cut_short) break;
       }
-      round(now);
-      if (rounds % 4096 != 0) continue;
-      for (Sink* sink : options_.sinks) sink->progress(now);
+      if (now < due && can_skim(due)) {
+        skim(due);
+      } else {
+        round(now);
+      }
+      if (++steps_ < 4096) continue;
+      steps_ = 0;
+      for (Sink* sink : options_.sinks) sink->progress(world_.ground.now);
     }
     const Time played = cut_short
                             ? last_input() + scenario_.play_out
@@ -59,20 +65,20 @@ class Run {
   }
 
  private:
-  static constexpr std::size_t look_ahead = 6;
-
   [[nodiscard]] Time last_input() const {
     return std::max(last_input_, world_.recordings.last_recorded);
   }
 
   /// The world moves, then signals reach triage, then the controller has its pass.
-  void round(Time now) {
+  [[gnu::noinline]] void round(Time now) {
     Ground& ground = world_.ground;
     check_progress(now);
     ground.begin_round(now);
     plane_.catch_up(now);
     take_recorded(now);
     world_.advance();
+    foresight_.deepen();
+    if (ground.foreseen != no_id) foresight_.expect(std::exchange(ground.foreseen, no_id));
     Outbox& out = ground.out;
     for (const auto& monitor : monitors_) {
       if (monitor->next_wake() <= now) monitor->wake(now, world_, out.signals);
@@ -94,26 +100,48 @@ class Run {
     carry_out(now);
   }
 
+  /// Whether the next recorded signal comes before `due`, and concerns only triage.
+  bool can_skim(Time due) {
+    if (recorded_.empty()) return false;
+    const Signal& signal = recorded_[0];
+    return signal.at < due && signal.at >= world_.ground.now &&
+           signal.at <= world_.ground.horizon && world_.recordings.leaves_alone(signal);
+  }
+
+  /// Most recorded signals are only counted, and need no round of their own.
+  [[gnu::flatten]] void skim(Time due) {
+    do {
+      const Time now = world_.ground.now = recorded_[0].at;
+      rounds_now_ = 0;
+      observe(recorded_[0]);
+      next_recorded();
+      if (!plane_.verdicts().empty() || plane_.triage().next_wake() < due) return round(now);
+    } while (++steps_ < 4096 && can_skim(due));
+  }
+
   void take_recorded(Time now) {
-    while (!recorded_.empty() && recorded_[0].at <= now) {
+    for (; !recorded_.empty() && recorded_[0].at <= now; next_recorded()) {
       if (recorded_[0].at < now) throw std::invalid_argument("recorded signals are out of order");
-      last_input_ = std::max(last_input_, now);
-      if (recorded_.size() > look_ahead) prefetch(recorded_[look_ahead]);
-      if (const Signal* signal = world_.recordings.admit(recorded_[0])) observe(*signal);
-      recorded_ = recorded_.subspan(1);
-      if (recorded_.empty() && options_.source != nullptr) recorded_ = options_.source->next();
+      const Signal* signal = world_.recordings.admit(recorded_[0]);
+      if (signal != recorded_.data()) foresight_.learn(recorded_[0].kind);
+      if (signal != nullptr) observe(*signal);
     }
   }
 
-  /// A large fleet's state is mostly out of the processor's cache.
-  void prefetch(const Signal& signal) {
-    __builtin_prefetch(&world_.ground.machines[signal.node].task);
-    plane_.prefetch(signal);
+  void next_recorded() {
+    last_input_ = std::max(last_input_, world_.ground.now);
+    recorded_ = recorded_.subspan(1);
+    if (recorded_.empty() && options_.source != nullptr) {
+      recorded_ = options_.source->next();
+      foresight_.begin_batch(recorded_);
+    }
+    foresight_.read_ahead(recorded_);
   }
 
   void observe(const Signal& signal) {
     recorder_.signal(signal, world_);
     plane_.observe(signal);
+    if (!plane_.verdicts().empty()) foresight_.expect(plane_.verdicts().back());
   }
 
   void carry_out(Time now) {
@@ -140,10 +168,12 @@ class Run {
   World world_;
   Recorder recorder_;
   ControlPlane plane_;
+  Foresight foresight_{world_, plane_, recorder_};
   std::span<const Signal> recorded_;
   std::vector<std::unique_ptr<Monitor>> monitors_;
   Time last_input_ = 0;
   std::uint64_t rounds_now_ = 0;
+  std::uint32_t steps_ = 0;  ///< Since the sinks last heard of progress.
 };
 
 }  // namespace detail

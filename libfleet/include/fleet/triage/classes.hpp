@@ -24,7 +24,7 @@ class ClassHistory {
   explicit ClassHistory(const std::vector<VerdictClass>& classes) : classes_(&classes) {}
 
   /// Records a verdict and returns its class. One that is lifted counts in its new class too.
-  Id record(Id id, NodeId node, Time now) {
+  [[gnu::noinline]] Id record(Id id, NodeId node, Time now) {
     for (std::size_t lifts = 1; lifts < classes_->size(); ++lifts) {
       const VerdictClass::Escalate& escalate = (*classes_)[id].escalate;
       const Id higher = class_named(*classes_, escalate.to);

@@ -25,28 +25,23 @@ class Counter {
         at_least_(std::max(count.at_least, 1U)),
         distinct_(count.distinct),
         rising_(count.rising),
-        is_short_(!rising_ && at_least_ <= ShortWindows::longest),
-        short_(at_least_, expected_buckets) {}
+        is_short_(at_least_ <= ShortWindows::length && !rising_ && burst_ == 0 &&
+                  distinct_ != Distinct::gpu),
+        short_(expected_buckets) {}
 
-  /// Whether the count holds with this signal.
-  [[gnu::always_inline]] bool add(Id bucket, const Signal& signal) {
-    if (distinct_ == Distinct::job && signal.job == no_id) return false;
+  /// Returns the bucket if the count holds with this signal, and else `no_id`.
+  [[gnu::always_inline]] Id add(Id bucket, const Signal& signal) {
+    if (distinct_ == Distinct::job && signal.job == no_id) return no_id;
     // A signal that had to wait can arrive behind a later one.
     latest_ = std::max(latest_, signal.at);
-    ++adds_;
-    if (!is_short_) return add_long(bucket, signal);
-    const std::span<Sighting> window = short_[bucket];
-    if (burst_ > 0 && window.back().seen.at >= latest_ - burst_) {
-      window.back().seen = seen(signal);
-    } else {
-      ShortWindows::push(window, seen(signal), value_of(signal));
-    }
-    return window.front().seen.at >= latest_ - within_;
+    return short_.ready(bucket, signal.file) ? add_short(bucket, signal)
+                                             : add_slowly(bucket, signal);
   }
 
   [[gnu::always_inline]] void prefetch(Id bucket) const { short_.prefetch(bucket); }
 
   [[nodiscard]] bool holds(Id bucket, Time now) const {
+    if (is_short_) return short_.count(bucket, now - within_, at_least_) == at_least_;
     const Sightings entries = live(bucket, now);
     if (entries.size() < at_least_) return false;
     if (!rising_) return true;
@@ -58,6 +53,11 @@ class Counter {
 
   /// Fills in the count and the evidence of a verdict or a probe.
   void testify(Id bucket, Time now, auto& report) const {
+    if (is_short_) {
+      report.count = short_.count(bucket, now - within_, at_least_);
+      report.evidence = short_.latest(bucket, report.count);
+      return;
+    }
     const Sightings entries = live(bucket, now);
     report.count = static_cast<std::uint32_t>(entries.size());
     report.evidence = std::vector<Evidence>(std::min(report.count, evidence_limit));
@@ -73,29 +73,52 @@ class Counter {
   void fields(auto& archive) { archive(short_, long_, latest_, adds_, sweep_at_); }
 
  private:
-  [[nodiscard]] Evidence seen(const Signal& signal) const {
-    return {latest_, signal.node, signal.job, signal.file, signal.line};
+  [[gnu::always_inline]] Id add_short(Id bucket, const Signal& signal) {
+    short_.push(bucket, {latest_, signal.node, signal.job}, signal.line, repeat_in(bucket, signal));
+    const Time oldest = short_[bucket].places[ShortWindows::length - at_least_].at;
+    return oldest >= latest_ - within_ ? bucket : no_id;
   }
 
-  [[nodiscard, gnu::always_inline]] std::uint64_t value_of(const Signal& signal) const {
+  [[gnu::noinline]] Id add_slowly(Id bucket, const Signal& signal) {
+    if (bucket == no_id) return no_id;
+    if (!is_short_) return add_long(bucket, signal) ? bucket : no_id;
+    short_.make_room(bucket);
+    short_.push_file(bucket, signal.file, repeat_in(bucket, signal));
+    return add_short(bucket, signal);
+  }
+
+  [[nodiscard, gnu::always_inline]] ShortWindows::Repeat repeat_in(Id bucket,
+                                                                   const Signal& signal) const {
+    const auto& [oldest, middle, newest] = short_[bucket].places;
+    const auto same = [](Id a, Id b) { return a == b ? 1U : 0U; };
+    if (distinct_ == Distinct::node)
+      return {same(middle.node, signal.node), same(newest.node, signal.node)};
+    if (distinct_ == Distinct::job)
+      return {same(middle.job, signal.job), same(newest.job, signal.job)};
+    if (distinct_ == Distinct::signal) return {};
+    return {0, newest.at >= latest_ - latest_ % day ? 1U : 0U};
+  }
+
+  [[nodiscard]] std::uint64_t value_of(const Signal& signal) const {
     if (distinct_ == Distinct::node) return signal.node;
     if (distinct_ == Distinct::job) return signal.job;
     if (distinct_ == Distinct::gpu) return pair_key(signal.node, signal.gpu);
-    return distinct_ == Distinct::signal ? adds_ : static_cast<std::uint64_t>(signal.at / day);
+    return distinct_ == Distinct::signal ? adds_ : static_cast<std::uint64_t>(latest_ / day);
   }
 
   [[nodiscard]] Sightings live(Id bucket, Time now) const {
-    return since(is_short_ ? short_.entries(bucket) : long_.entries(bucket), now - within_);
+    return since(long_.entries(bucket), now - within_);
   }
 
-  [[gnu::noinline]] bool add_long(Id bucket, const Signal& signal) {
-    if (adds_ >= sweep_at_) sweep();
+  bool add_long(Id bucket, const Signal& signal) {
+    if (++adds_ >= sweep_at_) sweep();
+    const Evidence seen{latest_, signal.node, signal.job, signal.file, signal.line};
     Sighting* newest = long_.newest(bucket);
     if (burst_ > 0 && newest != nullptr && latest_ - newest->seen.at <= burst_) {
-      newest->seen = seen(signal);
+      newest->seen = seen;
     } else {
-      long_.push(bucket, {seen(signal), value_of(signal)}, distinct_ != Distinct::signal,
-                 latest_ - within_, rising_ ? std::numeric_limits<std::size_t>::max() : at_least_);
+      long_.push(bucket, {seen, value_of(signal)}, distinct_ != Distinct::signal, latest_ - within_,
+                 rising_ ? std::numeric_limits<std::size_t>::max() : at_least_);
     }
     return holds(bucket, latest_);
   }

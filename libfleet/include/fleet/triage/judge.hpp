@@ -38,11 +38,15 @@ class Judge {
         then_(response(class_).then),
         scope_(rule_->count ? std::string_view{rule_->count->per} : "node", fleet),
         counts_(rule_->count.has_value()),
-        on_links_(scope_.per() == Scope::Per::link || then_ == Then::blame_link),
+        route_(route()),
+        topic_is_bucket_(then_ == Then::page || scope_.per() == per_of_subject(then_)),
+        own_bucket_(scope_.per() == Scope::Per::job ? &Signal::job : &Signal::node),
+        report_every_(rule_->report_every),
         counter_(rule_->count.value_or(Count{}), scope_.expected_buckets(jobs)),
         sole_links_(fleet),
         links_(*rule_, fleet) {}
 
+  [[nodiscard]] bool shadow() const { return rule_->shadow; }
   [[nodiscard]] Id verdict_class() const { return class_; }
   [[nodiscard]] const Response& response(Id verdict_class) const {
     return verdict_class == no_id ? rule_->response : policy_->classes[verdict_class].response;
@@ -54,16 +58,32 @@ class Judge {
   }
 
   [[gnu::always_inline]] void prefetch(const Signal& signal) const {
-    counter_.prefetch(scope_.per() == Scope::Per::job ? signal.job : signal.node);
+    // A kind that it has never counted gets bucket 0, since a branch on the kind would cost more.
+    const Id bucket = signal.*own_bucket_ * static_cast<Id>(kinds_.contains(signal.kind));
+    counter_.prefetch(bucket);
+    if (!silent_until_.empty()) {
+      detail::prefetch(silent_until_[std::min<std::size_t>(bucket, silent_until_.size() - 1)]);
+    }
   }
 
-  /// Counts the signal, and returns whether the rule decides it.
-  [[gnu::always_inline]] bool weigh(const Signal& signal, Time now, bool may_decide,
-                                    ClassHistory& history, std::vector<Verdict>& out) {
-    const PartId link = on_links_ ? sole_links_.of(signal.node) : no_id;
-    if (on_links_ && link == no_id) return weigh_on_links(signal, now, may_decide, history, out);
-    const Id bucket = scope_.per() == Scope::Per::link ? link : scope_.bucket(signal);
-    return count(bucket, signal) && may_decide && decide({signal, now, bucket}, history, out);
+  /// Counts the signal. Unless it returns `no_id`, `decide` must follow with what it returned.
+  [[gnu::noinline, gnu::flatten]] Id weigh(const Signal& signal) {
+    if (route_ == Route::own_count) {
+      kinds_.insert(signal.kind);
+      return counter_.add(signal.*own_bucket_, signal);
+    }
+    if (route_ == Route::link_count && sole_links_.listed()) {
+      const PartId link = sole_links_.of(signal.node);
+      return link >= SoleLinks::several ? link : counter_.add(link, signal);
+    }
+    return weigh_slowly(signal);
+  }
+
+  /// Returns whether the rule decides the signal.
+  [[gnu::always_inline]] bool decide(const Signal& signal, Id weighed, Time now, bool may_decide,
+                                     ClassHistory& history, std::vector<Verdict>& out) {
+    if (weighed == SoleLinks::several) return weigh_on_links(signal, now, may_decide, history, out);
+    return may_decide && decide({signal, now, weighed}, history, out);
   }
 
   /// When the links that are being gathered get their verdicts.
@@ -73,7 +93,7 @@ class Judge {
     for (LinkBlame::Finding& finding : links_.conclude()) {
       const Time now = finding.verdict.at;
       if (!may_report(finding.verdict.subject, now)) continue;
-      const Time echo_ends = after(now, std::min(rule_->report_every, links_.echo()));
+      const Time echo_ends = after(now, std::min(report_every_, links_.echo()));
       for (const PartId part : finding.excused) {
         Time& until = grown_to(silent_until_, part);
         until = std::max(until, echo_ends);
@@ -120,6 +140,9 @@ class Judge {
   void fields(auto& archive) { archive(scope_, counter_, links_, silent_until_); }
 
  private:
+  /// The two common kinds of count have short cuts.
+  enum class Route : std::uint8_t { own_count, link_count, other };
+
   /// A signal for which the rule's conditions hold.
   struct Case {
     const Signal& signal;
@@ -127,8 +150,28 @@ class Judge {
     Id bucket;
   };
 
-  [[gnu::always_inline]] bool count(Id bucket, const Signal& signal) {
-    return !counts_ || (bucket != no_id && counter_.add(bucket, signal));
+  static Scope::Per per_of_subject(Then then) {
+    if (then == Then::blame_job) return Scope::Per::job;
+    return then == Then::blame_link ? Scope::Per::link : Scope::Per::node;
+  }
+
+  [[nodiscard]] Route route() const {
+    if (!counts_) return Route::other;
+    if (scope_.per() == Scope::Per::link) return Route::link_count;
+    return counts_widely() && then_ != Then::blame_link ? Route::own_count : Route::other;
+  }
+
+  [[gnu::noinline]] Id weigh_slowly(const Signal& signal) {
+    const bool per_link = scope_.per() == Scope::Per::link;
+    if (!per_link && then_ != Then::blame_link) return count(scope_.bucket(signal), signal);
+    sole_links_.list();
+    const PartId link = sole_links_.of(signal.node);
+    if (link == SoleLinks::several || (link == no_id && !per_link)) return SoleLinks::several;
+    return count(per_link ? link : scope_.bucket(signal), signal);
+  }
+
+  Id count(Id bucket, const Signal& signal) {
+    return counts_ ? counter_.add(bucket, signal) : bucket;
   }
 
   void forget_counts(NodeId node) {
@@ -142,13 +185,13 @@ class Judge {
     const bool gathers = then_ == Then::blame_link;
     if (gathers) links_.note_flap(signal);
     Id bucket = per_link ? no_id : scope_.bucket(signal);
-    bool holds = count(bucket, signal);
+    bool holds = count(bucket, signal) != no_id;
     bool decided = false;
     for (const PartId link : fleet_->group(signal.node).links) {
       if (fleet_->parts[link].kind != PartKind::link) continue;
       if (per_link) {
         bucket = link;
-        holds = count(link, signal);
+        holds = count(link, signal) != no_id;
       }
       if (!holds || !may_decide) continue;
       const Case held{signal, now, bucket};
@@ -176,26 +219,27 @@ class Judge {
 
   /// What `report_every` keeps quiet about. One page covers all that its count does.
   [[nodiscard]] Id topic_of(const Signal& signal, Id bucket) const {
-    return then_ == Then::page ? bucket : blamed(then_, signal, bucket).second;
+    return topic_is_bucket_ ? bucket : blamed(then_, signal, bucket).second;
   }
 
-  bool may_report(Id topic, Time now) {
-    if (rule_->report_every == 0) return true;
+  [[gnu::always_inline]] bool may_report(Id topic, Time now) {
+    if (report_every_ == 0) return true;
     Time& until = grown_to(silent_until_, topic);
     if (now < until) return false;
-    until = after(now, rule_->report_every);
+    until = after(now, report_every_);
     return true;
   }
 
-  bool decide(const Case& held, ClassHistory& history, std::vector<Verdict>& out) {
+  [[gnu::always_inline]] bool decide(const Case& held, ClassHistory& history,
+                                     std::vector<Verdict>& out) {
     const Id topic = topic_of(held.signal, held.bucket);
     if (topic == no_id) return false;
     if (may_report(topic, held.now)) report(held, history, out);
     return true;
   }
 
-  [[gnu::noinline]] void report(const Case& held, ClassHistory& history,
-                                std::vector<Verdict>& out) {
+  [[gnu::noinline, gnu::flatten]] void report(const Case& held, ClassHistory& history,
+                                              std::vector<Verdict>& out) {
     Id lifted = class_ == no_id ? no_id : history.record(class_, held.signal.node, held.now);
     if (lifted != class_ &&
         blamed(response(lifted).then, held.signal, held.bucket).second == no_id) {
@@ -222,7 +266,11 @@ class Judge {
   Then then_;
   Scope scope_;
   bool counts_;
-  bool on_links_;
+  Route route_;
+  bool topic_is_bucket_;
+  EnumSet<SignalKind> kinds_;  ///< That it has counted.
+  Id Signal::*own_bucket_;     ///< Of a count for each node or job.
+  Duration report_every_;
   Counter counter_;
   SoleLinks sole_links_;
   LinkBlame links_;

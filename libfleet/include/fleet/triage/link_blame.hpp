@@ -18,14 +18,14 @@ class SoleLinks {
  public:
   explicit SoleLinks(const Fleet& fleet) : fleet_(&fleet) {}
 
-  /// `no_id` for any other node.
-  PartId of(NodeId node) {
-    if (of_group_.empty()) list();
-    return of_group_[fleet_->group_of[node]];
-  }
+  static constexpr PartId several = no_id - 1;
 
- private:
-  [[gnu::noinline]] void list() {
+  /// After `list`. It is `no_id` for a node with no link, or `several` for one with more suspects.
+  [[nodiscard]] PartId of(NodeId node) const { return of_group_[fleet_->group_of[node]]; }
+  [[nodiscard]] bool listed() const { return !of_group_.empty(); }
+
+  void list() {
+    if (listed()) return;
     for (const NodeGroup& group : fleet_->groups) {
       std::size_t suspects = 0;
       PartId link = no_id;
@@ -34,10 +34,11 @@ class SoleLinks {
         suspects += 1 + fleet_->parts[id].parents.size();
         link = id;
       }
-      of_group_.push_back(suspects == 1 ? link : no_id);
+      of_group_.push_back(suspects > 1 ? several : link);
     }
   }
 
+ private:
   const Fleet* fleet_;
   std::vector<PartId> of_group_;
 };

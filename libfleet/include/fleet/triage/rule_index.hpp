@@ -22,10 +22,13 @@ class RuleIndex {
     Id rule = no_id;
     bool neighbour = false;  ///< It is the rule's `unless` that the signal may fit.
     bool certain = false;
+    bool direct = false;  ///< It is certain, and nothing stands before the rule's count.
   };
 
-  RuleIndex(const Policy& policy, const Fleet& fleet, const Vocabulary& names)
-      : policy_(&policy), fleet_(&fleet), names_(&names) {}
+  /// `gated` says, by rule, whether something stands before its count.
+  RuleIndex(const Policy& policy, const Fleet& fleet, const Vocabulary& names,
+            std::vector<bool> gated)
+      : policy_(&policy), fleet_(&fleet), names_(&names), gated_(std::move(gated)) {}
 
   /// In the policy's order; valid until the next call.
   [[gnu::always_inline]] std::span<const Candidate> candidates(const Signal& signal) {
@@ -88,7 +91,8 @@ class RuleIndex {
       const auto match = matchers_[rule].match.by_type(signal);
       const auto except = matchers_[rule].except.by_type(signal);
       if (match != no && except != yes) {
-        candidates_.push_back({rule, false, match == yes && except == no});
+        const bool certain = match == yes && except == no;
+        candidates_.push_back({rule, false, certain, certain && !gated_[rule]});
       }
     }
     return {first, static_cast<Id>(candidates_.size()) - first};
@@ -97,6 +101,7 @@ class RuleIndex {
   const Policy* policy_;
   const Fleet* fleet_;
   const Vocabulary* names_;
+  std::vector<bool> gated_;
   std::vector<Matchers> matchers_;
   std::vector<Candidate> candidates_;
   std::array<Range, 2 * signal_kind_names.size()> plain_;

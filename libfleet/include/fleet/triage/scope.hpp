@@ -76,6 +76,7 @@ class Scope {
   /// Visits the buckets that are the node's alone.
   void each_own(NodeId node, const auto& visit) const {
     if (per_ == Per::node) visit(node);
+    if (per_ != Per::gpu) return;
     const auto end = gpus_.upper_bound(pair_key(node, no_id));
     for (auto gpu = gpus_.lower_bound(pair_key(node, 0)); gpu != end; ++gpu) visit(gpu->second);
   }

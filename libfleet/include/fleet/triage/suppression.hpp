@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <utility>
+#include <vector>
 
 #include "fleet/model/rule.hpp"
 #include "fleet/triage/alert_key.hpp"
@@ -21,18 +22,22 @@ class Suppressor {
         scope_(unless.per, fleet),
         kept_for_(after(unless.within, std::max(unless.within, lasting))) {}
 
+  /// Most neighbours grow too old before anyone asks, so they are only filed when they must be.
   void note(const Signal& neighbour) {
-    const Id bucket = scope_.bucket(neighbour);
-    if (bucket == no_id) return;
-    latest_[{bucket, AlertKey::of(neighbour)}] = neighbour.at;
-    if (latest_.size() < sweep_at_) return;
-    std::erase_if(latest_, [&](const auto& old) { return neighbour.at - old.second > kept_for_; });
-    sweep_at_ = 2 * latest_.size() + 64;
+    unfiled_.push_back({neighbour.at, AlertKey::of(neighbour), neighbour.job});
+    if (unfiled_.size() < most_unfiled) return;
+    unfiled_.erase(
+        unfiled_.begin(),
+        std::partition_point(unfiled_.begin(), unfiled_.end(), [&](const Neighbour& old) {
+          return neighbour.at - old.at > kept_for_;
+        }));
+    if (2 * unfiled_.size() > most_unfiled) file(neighbour.at);
   }
 
   /// Whether enough neighbours have come from `within` before the signal until `now`. Repeats of
   /// its own alert are not neighbours.
   bool suppresses(const Signal& signal, Time now) {
+    file(now);
     const Id bucket = scope_.find(signal);
     std::uint32_t nodes = 0;
     NodeId counted = no_id;
@@ -49,12 +54,34 @@ class Suppressor {
     return false;
   }
 
-  void fields(auto& archive) { archive(scope_, latest_); }
+  void fields(auto& archive) { archive(scope_, unfiled_, latest_); }
 
  private:
+  static constexpr std::size_t most_unfiled = 1024;
+
+  struct Neighbour {
+    Time at = 0;
+    AlertKey alert;
+    JobId job = no_id;
+
+    void fields(auto& archive) { archive(at, alert, job); }
+  };
+
+  void file(Time now) {
+    for (const auto& [at, alert, job] : unfiled_) {
+      const Id bucket = scope_.bucket({.node = alert.node, .job = job, .gpu = alert.gpu});
+      if (bucket != no_id) latest_[{bucket, alert}] = at;
+    }
+    unfiled_.clear();
+    if (latest_.size() < sweep_at_) return;
+    std::erase_if(latest_, [&](const auto& old) { return now - old.second > kept_for_; });
+    sweep_at_ = 2 * latest_.size() + 64;
+  }
+
   const Unless* unless_;
   Scope scope_;
   Duration kept_for_;
+  std::vector<Neighbour> unfiled_;
   std::map<std::pair<Id, AlertKey>, Time> latest_;  ///< By bucket and alert.
   std::size_t sweep_at_ = 64;
 };

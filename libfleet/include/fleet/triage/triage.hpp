@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <set>
 #include <stdexcept>
 #include <string>
@@ -13,11 +12,8 @@
 
 #include "fleet/kernel/archive.hpp"
 #include "fleet/model/verdict.hpp"
-#include "fleet/triage/judge.hpp"
-#include "fleet/triage/persistence.hpp"
+#include "fleet/triage/gates.hpp"
 #include "fleet/triage/rule_index.hpp"
-#include "fleet/triage/suppression.hpp"
-#include "fleet/triage/thresholds.hpp"
 
 namespace fleet {
 
@@ -30,45 +26,36 @@ class Triage {
       : policy_(&policy),
         fleet_(&fleet),
         view_(&view),
-        index_(policy, fleet, names),
+        judges_(judges_of(policy, fleet, names)),
+        gates_(policy, fleet, judges_),
+        index_(policy, fleet, names, gates_.gated()),
         history_(policy.classes),
         shadow_history_(policy.classes),
         uses_(policy.rules.size()) {
-    judges_.reserve(policy.rules.size());
-    traits_.reserve(policy.rules.size());
-    for (const Rule& rule : policy.rules) {
-      const auto id = static_cast<Id>(judges_.size());
-      const detail::Judge& judge = judges_.emplace_back(policy, id, fleet, names.jobs.size());
-      const bool tracked = rule.lasting > 0 || may_lapse(rule, judge);
-      traits_.push_back({tracked, tracked || rule.threshold || rule.unless, rule.shadow});
-      if (judge.counts_widely()) wide_rules_.push_back(id);
-      if (rule.threshold) gauges_.try_emplace(id, *rule.threshold);
-      if (rule.unless) suppressors_.try_emplace(id, *rule.unless, rule.lasting, fleet);
+    for (const detail::Judge& judge : judges_) {
+      if (judge.counts_widely()) wide_.push_back(&judge);
     }
   }
+  Triage(Triage&&) = default;
+  Triage& operator=(Triage&&) = default;
 
   /// Appends to `out`. Times must never fall. Catches up first on any wake that was missed.
   void observe(const Signal& signal, std::vector<Verdict>& out) {
     if (next_wake_ < signal.at) wake(signal.at - 1, out);
-    const std::size_t first = out.size();
-    if (signal.clears) {
-      for (Id rule = 0; (rule = alerts_.first_rule(signal)) != no_id;) end_alert(rule, signal, out);
-      plan_wake();
-    } else {
-      Signal seen = signal;
-      seen.until = never;
-      seen.job = detail::job_of(signal, *view_);
-      apply_rules(seen, out);
-    }
-    number(out, first);
+    if (signal.clears) return clear(signal, out);
+    const JobId job = detail::job_of(signal, *view_);
+    if (job == signal.job && signal.until == never) return apply_rules(signal, out);
+    Signal seen = signal;
+    seen.until = never;
+    seen.job = job;
+    apply_rules(seen, out);
   }
 
   /// An optional hint that this signal is a few calls of `observe` away, so that its counts can be
   /// in the processor's cache by then. It changes no verdict.
-  void prefetch(const Signal& signal) const {
-    // Asking which rules match would cost a mispredicted branch, which is dearer than the fetch.
-    __builtin_prefetch(&fleet_->group_of[signal.node]);
-    for (const Id rule : wide_rules_) judges_[rule].prefetch(signal);
+  [[gnu::always_inline]] void prefetch(const Signal& signal) const {
+    detail::prefetch(fleet_->group_of[signal.node]);
+    for (const detail::Judge* judge : wide_) judge->prefetch(signal);
   }
 
   /// `never` when nothing is pending.
@@ -76,18 +63,19 @@ class Triage {
 
   /// Call it after all the signals of that instant.
   [[gnu::noinline]] void wake(Time now, std::vector<Verdict>& out) {
-    const std::size_t first = out.size();
     while (next_wake_ <= now && next_wake_ != never) {
-      if (!agenda_.empty() && agenda_.begin()->first.due == next_wake_) {
-        const auto next = agenda_.extract(agenda_.begin());
-        resume(next.key(), next.mapped(), out);
-      } else {
+      const std::size_t first = out.size();
+      if (gates_.next_due() != next_wake_) {
         judges_[gathering_.begin()->second].conclude(out);
         gathering_.erase(gathering_.begin());
+        number(out, first);
+      } else {
+        const auto through = gates_.resume(out);
+        number(out, first);
+        if (through) resume(*through, out);
       }
       plan_wake();
     }
-    number(out, first);
   }
 
   /// The node forgets its counts of distinct jobs. A job keeps its nodes.
@@ -98,11 +86,9 @@ class Triage {
   /// New hardware: the node forgets its own counts and history.
   void replaced(NodeId node) {
     for (detail::Judge& judge : judges_) judge.replaced(node);
-    for (auto& gauge : gauges_) gauge.second.forget(node);
-    for (auto& entry : agenda_) entry.second.may_decide &= entry.second.signal.node != node;
+    gates_.replaced(node);
     history_.forget(node);
     shadow_history_.forget(node);
-    alerts_.forget_lasted(node);
   }
 
   /// As `Policy::rules`.
@@ -113,8 +99,7 @@ class Triage {
   [[nodiscard]] Probe probe(Id rule, Signal signal) const {
     signal.job = detail::job_of(signal, *view_);
     Probe probe = judges_[rule].probe(signal);
-    if (const detail::Alert* alert = alerts_.find(signal, rule))
-      probe.standing_since = alert->since;
+    probe.standing_since = gates_.standing_since(rule, signal);
     return probe;
   }
 
@@ -138,19 +123,21 @@ class Triage {
   }
 
  private:
-  struct Traits {
-    bool tracked;  ///< Its alerts are followed until they clear.
-    bool gated;    ///< It has a step between match and count.
-    bool shadow;
-  };
+  static std::vector<detail::Judge> judges_of(const Policy& policy, const Fleet& fleet,
+                                              const Vocabulary& names) {
+    std::vector<detail::Judge> judges;
+    judges.reserve(policy.rules.size());
+    for (Id rule = 0; rule < policy.rules.size(); ++rule) {
+      judges.emplace_back(policy, rule, fleet, names.jobs.size());
+    }
+    return judges;
+  }
 
   static void each_field(auto& self, auto& archive) {
     archive(self.serial_, self.arrivals_, self.unmatched_, self.history_, self.shadow_history_,
-            self.alerts_, self.agenda_, self.gathering_);
+            self.gates_, self.gathering_);
     for (auto& use : self.uses_) archive(use);
     for (auto& judge : self.judges_) archive(judge);
-    for (auto& gauge : self.gauges_) archive(gauge.second);
-    for (auto& suppressor : self.suppressors_) archive(suppressor.second);
   }
 
   /// A hash of what the layout of the saved state depends on.
@@ -165,127 +152,82 @@ class Triage {
     return detail::hash_text(std::move(writer).bytes());
   }
 
-  [[nodiscard]] bool may_lapse(const Rule& rule, const detail::Judge& judge) const {
-    Id id = judge.verdict_class();
-    bool lapses = judge.response(id).lapses;
-    for (std::size_t lifts = 0; id != no_id && lifts < policy_->classes.size(); ++lifts) {
-      lapses |= judge.response(id).lapses;
-      id = detail::class_named(policy_->classes, policy_->classes[id].escalate.to);
-    }
-    return lapses && !rule.shadow;
-  }
-
   void number(std::vector<Verdict>& out, std::size_t first) {
     for (; first < out.size(); ++first) out[first].serial = ++serial_;
   }
 
   void plan_wake() {
-    next_wake_ = std::min(agenda_.empty() ? never : agenda_.begin()->first.due,
-                          gathering_.empty() ? never : gathering_.begin()->first);
+    next_wake_ =
+        std::min(gates_.next_due(), gathering_.empty() ? never : gathering_.begin()->first);
   }
 
-  [[gnu::always_inline]] void apply_rules(const Signal& signal, std::vector<Verdict>& out) {
+  [[gnu::noinline]] void clear(const Signal& signal, std::vector<Verdict>& out) {
+    const std::size_t first = out.size();
+    gates_.clear(signal, out);
+    number(out, first);
+    plan_wake();
+  }
+
+  [[gnu::noinline]] void apply_rules(const Signal& signal, std::vector<Verdict>& out) {
     ++arrivals_;
     bool matched = false;
     bool open = true;
     for (const detail::RuleIndex::Candidate& candidate : index_.candidates(signal)) {
-      if (!candidate.certain && !index_.fits(candidate, signal, *view_)) continue;
       const Id rule = candidate.rule;
-      if (candidate.neighbour) {
-        suppressors_.at(rule).note(signal);
-        continue;
-      }
+      if (!candidate.direct && !reaches_count(candidate, signal, open, matched, out)) continue;
       matched = true;
       ++uses_[rule].matched;
-      if (traits_[rule].gated && !passes_gates(rule, signal, open, out)) continue;
-      if (weigh(rule, signal, signal.at, open, out)) open = false;
+      const Id weighed = judges_[rule].weigh(signal);
+      if (weighed != no_id && decide(rule, signal, weighed, signal.at, open, out)) open = false;
     }
     if (!matched) ++unmatched_;
   }
 
-  /// Whether the signal can be weighed at once. If it has to wait, it goes on the agenda.
-  [[gnu::noinline]] bool passes_gates(Id id, const Signal& signal, bool open,
-                                      std::vector<Verdict>& out) {
-    const Rule& rule = policy_->rules[id];
-    if (rule.threshold) {
-      const auto reading = gauges_.at(id).read(signal);
-      if (reading == detail::Gauge::Reading::within) end_alert(id, signal, out);
-      if (reading != detail::Gauge::Reading::past) return false;
+  /// Takes a signal through the rest of a rule's match, and through its gates.
+  [[gnu::noinline]] bool reaches_count(const detail::RuleIndex::Candidate& candidate,
+                                       const Signal& signal, bool open, bool& matched,
+                                       std::vector<Verdict>& out) {
+    const Id rule = candidate.rule;
+    if (!candidate.certain && !index_.fits(candidate, signal, *view_)) return false;
+    if (candidate.neighbour) {
+      gates_.note_neighbour(rule, signal);
+      return false;
     }
-    if (!open && !rule.count) return false;
-    if (traits_[id].tracked) {
-      const auto [alert, fresh] = alerts_.raise(signal, id);
-      if (fresh && rule.lasting > 0) {
-        alert.lasts = {after(signal.at, rule.lasting), arrivals_, id};
-        book(alert.lasts, {signal, open, false});
-        const bool suspects = open && !rule.shadow && response_of_rule(id).then != Then::ignore;
-        if (suspects && !alerts_.suspect(signal.node))
-          tell(Stage::suspected, id, signal, signal.at, out);
-        alert.suspects = suspects;
-      }
-      alert.lasted |= rule.lasting == 0;
-      if (!alert.lasted) return false;
-    }
-    if (!rule.unless) return true;
-    book({after(signal.at, rule.unless->within), arrivals_, id}, {signal, open, true});
+    if (!gates_.stand_before(rule)) return true;
+    const std::size_t first = out.size();
+    const bool admitted = gates_.admit(rule, signal, arrivals_, open, out);
+    number(out, first);
+    plan_wake();
+    if (admitted) return true;
+    matched = true;
+    ++uses_[rule].matched;
     return false;
   }
 
-  [[nodiscard]] const Response& response_of_rule(Id rule) const {
-    return judges_[rule].response(judges_[rule].verdict_class());
-  }
-
-  void book(const detail::Appointment& appointment, const detail::Waiting& waiting) {
-    if (appointment.due == never) return;
-    agenda_.emplace(appointment, waiting);
-    plan_wake();
-  }
-
-  void resume(const detail::Appointment& appointment, const detail::Waiting& waiting,
-              std::vector<Verdict>& out) {
-    const auto [now, arrival, id] = appointment;
-    const Signal& signal = waiting.signal;
-    const Rule& rule = policy_->rules[id];
-    if (!waiting.lasted) {
-      detail::Alert& alert = alerts_.raise(signal, id).first;
-      alert.lasted = true;
-      if (std::exchange(alert.suspects, false)) clear_if_last(id, signal, now, out);
-    } else if (response_of_rule(id).lapses && !rule.shadow && alerts_.find(signal, id) == nullptr) {
-      return;
-    }
-    if (rule.unless) {
-      const Time due = after(signal.at, rule.unless->within);
-      if (due > now) return book({due, arrival, id}, {signal, waiting.may_decide, true});
-      if (suppressors_.at(id).suppresses(signal, now)) return;
-    }
-    if (weigh(id, signal, now, waiting.may_decide, out)) overrule(appointment, signal);
-  }
-
-  /// Later rules that still wait on a signal no longer decide it.
-  void overrule(const detail::Appointment& decided, const Signal& signal) {
-    for (Id id = decided.rule + 1; id < judges_.size(); ++id) {
-      const Rule& rule = policy_->rules[id];
-      if (!traits_[id].gated) continue;
-      for (const Duration wait : {rule.lasting, rule.unless ? rule.unless->within : 0}) {
-        const auto found = agenda_.find({after(signal.at, wait), decided.arrival, id});
-        if (found != agenda_.end()) found->second.may_decide = false;
-      }
+  void resume(const detail::Gates::Through& through, std::vector<Verdict>& out) {
+    const auto& [now, arrival, rule] = through.appointment;
+    const auto& [signal, may_decide, lasted] = through.waiting;
+    const Id weighed = judges_[rule].weigh(signal);
+    if (weighed != no_id && decide(rule, signal, weighed, now, may_decide, out)) {
+      gates_.overrule(through);
     }
   }
 
   /// Whether the rule closes the signal to later rules.
-  [[gnu::always_inline]] bool weigh(Id rule, const Signal& signal, Time now, bool open,
-                                    std::vector<Verdict>& out) {
-    const Traits traits = traits_[rule];
+  [[gnu::noinline, gnu::flatten]] bool decide(Id rule, const Signal& signal, Id weighed, Time now,
+                                              bool open, std::vector<Verdict>& out) {
     detail::Judge& judge = judges_[rule];
+    const bool shadow = judge.shadow();
     const std::size_t first = out.size();
-    if (!judge.weigh(signal, now, open, traits.shadow ? shadow_history_ : history_, out)) {
+    if (!judge.decide(signal, weighed, now, open, shadow ? shadow_history_ : history_, out)) {
       return false;
     }
     ++uses_[rule].decided;
     if (judge.due() != never) await_links(rule);
-    if (traits.tracked && !traits.shadow && out.size() > first) note_if_lapses(out.back());
-    return !traits.shadow;
+    if (out.size() == first) return !shadow;
+    out.back().serial = ++serial_;
+    if (!shadow && gates_.tracks(rule)) gates_.note_if_lapses(out.back());
+    return !shadow;
   }
 
   [[gnu::noinline]] void await_links(Id rule) {
@@ -293,50 +235,15 @@ class Triage {
     plan_wake();
   }
 
-  [[gnu::noinline]] void note_if_lapses(const Verdict& verdict) {
-    if (!response_of(verdict, *policy_).lapses) return;
-    if (alerts_.find(verdict.signal, verdict.rule) == nullptr) return;
-    detail::Alert& alert = alerts_.raise(verdict.signal, verdict.rule).first;
-    alert.lapses = true;
-    alert.verdict_class = verdict.verdict_class;
-  }
-
-  void end_alert(Id rule, const Signal& end, std::vector<Verdict>& out) {
-    const detail::Alert* found = alerts_.find(end, rule);
-    if (found == nullptr) return;
-    const detail::Alert alert = *found;
-    alerts_.end(end, rule);
-    agenda_.erase(alert.lasts);
-    plan_wake();
-    if (alert.suspects) clear_if_last(rule, end, end.at, out);
-    if (!alert.lapses) return;
-    Verdict verdict = judges_[rule].verdict_on(end, end.at, alert.verdict_class);
-    verdict.stage = Stage::withdrawn;
-    if (verdict.subject != no_id) out.push_back(std::move(verdict));
-  }
-
-  void clear_if_last(Id rule, const Signal& signal, Time now, std::vector<Verdict>& out) {
-    if (!alerts_.suspect(signal.node)) tell(Stage::cleared, rule, signal, now, out);
-  }
-
-  void tell(Stage stage, Id rule, const Signal& signal, Time now, std::vector<Verdict>& out) {
-    const Id verdict_class = judges_[rule].verdict_class();
-    out.push_back({now, 0, signal, rule, verdict_class, signal.node, 1, About::node, stage, {}});
-  }
-
   const Policy* policy_;
   const Fleet* fleet_;
   const FleetView* view_;
-  detail::RuleIndex index_;
-  std::vector<Traits> traits_;
   std::vector<detail::Judge> judges_;
-  std::vector<Id> wide_rules_;
-  std::map<Id, detail::Gauge> gauges_;
-  std::map<Id, detail::Suppressor> suppressors_;
+  std::vector<const detail::Judge*> wide_;
+  detail::Gates gates_;
+  detail::RuleIndex index_;
   detail::ClassHistory history_;
   detail::ClassHistory shadow_history_;
-  detail::Alerts alerts_;
-  detail::Agenda agenda_;
   std::set<std::pair<Time, Id>> gathering_;  ///< Rules that have accused links, by when they blame.
   std::vector<RuleUse> uses_;
   Time next_wake_ = never;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -8,16 +9,127 @@
 #include <utility>
 #include <vector>
 
+#include "fleet/kernel/prefetch.hpp"
 #include "fleet/model/verdict.hpp"
 #include "fleet/triage/scope.hpp"
 
 // Two ways to keep, for each bucket, the latest signal of each distinct value, oldest first.
 namespace fleet::detail {
 
-/// A signal as a count remembers it. A blank one is older than any window.
+/// For a count that needs only a few: each bucket is a shift register in one cache line, so adding
+/// to it takes no allocation and no branch that is hard to predict.
+class ShortWindows {
+ public:
+  static constexpr std::uint32_t length = 3;
+
+  /// A blank one is older than any window.
+  struct Place {
+    Time at = std::numeric_limits<Time>::min();
+    NodeId node = no_id;
+    JobId job = no_id;
+
+    void fields(auto& archive) { archive(at, node, job); }
+  };
+
+  struct alignas(cache_line) Window {
+    std::array<Place, length> places;
+    std::array<std::uint32_t, length> lines{};
+
+    void fields(auto& archive) { archive(places, lines); }
+  };
+
+  /// Which of the later two places hold the value that is being pushed.
+  struct Repeat {
+    unsigned middle = 0;
+    unsigned newest = 0;
+  };
+
+  /// `expected` is a guess at the number of buckets, which saves moving the table as it grows.
+  explicit ShortWindows(Id expected) : expected_(expected) {}
+
+  /// Whether a signal of this file needs no `make_room` and no `push_file`.
+  [[nodiscard]] bool ready(Id bucket, NameId file) const {
+    return bucket < buckets_ && file == only_file_;
+  }
+
+  void make_room(Id bucket) {
+    if (bucket < buckets_) return;
+    all_.reserve(expected_);
+    buckets_ = bucket + bucket / 4 + 8;
+    if (bucket < expected_) buckets_ = std::min(buckets_, expected_);
+    all_.resize(buckets_);
+  }
+
+  const Window& operator[](Id bucket) const { return all_[bucket]; }
+
+  /// It takes the place of its repeat, or else of the oldest.
+  void push(Id bucket, const Place& place, std::uint32_t line, Repeat repeat) {
+    Window& window = all_[bucket];
+    shift(window.places, place, repeat);
+    shift(window.lines, line, repeat);
+  }
+
+  void push_file(Id bucket, NameId file, Repeat repeat) {
+    if (first_file_ == several) first_file_ = only_file_ = file;
+    if (file == only_file_) return;
+    only_file_ = several;
+    shift(grown_to(files_, bucket, {first_file_, first_file_, first_file_}), file, repeat);
+  }
+
+  /// How many of the latest `most` are at or after `from`.
+  [[nodiscard]] std::uint32_t count(Id bucket, Time from, std::uint32_t most) const {
+    if (bucket >= buckets_) return 0;
+    std::uint32_t live = 0;
+    for (const Place& place : all_[bucket].places) live += place.at >= from ? 1 : 0;
+    return std::min(live, most);
+  }
+
+  [[nodiscard]] std::vector<Evidence> latest(Id bucket, std::uint32_t count) const {
+    std::vector<Evidence> evidence(count);
+    std::size_t index = length - count;
+    for (Evidence& each : evidence) {
+      const auto& [at, node, job] = all_[bucket].places[index];
+      const NameId file = bucket < files_.size() ? files_[bucket][index] : first_file_;
+      each = {at, node, job, file, all_[bucket].lines[index++]};
+    }
+    return evidence;
+  }
+
+  /// Takes any id, without a branch on it.
+  [[gnu::always_inline]] void prefetch(Id bucket) const {
+    if (buckets_ > 0) detail::prefetch(all_[std::min(bucket, buckets_ - 1)]);
+  }
+
+  void clear(Id bucket) {
+    if (bucket < buckets_) all_[bucket] = {};
+  }
+
+  void fields(auto& archive) {
+    archive(all_, first_file_, only_file_, files_);
+    buckets_ = static_cast<Id>(all_.size());
+  }
+
+ private:
+  static constexpr NameId several = no_id - 1;
+
+  template <class Value>
+  static void shift(std::array<Value, length>& values, const Value& newest, Repeat repeat) {
+    values = {values[1 - (repeat.middle | repeat.newest)], values[2 - repeat.newest], newest};
+  }
+
+  Id buckets_ = 0;
+  // A window has no room for files, and most runs read only one.
+  NameId only_file_ = several;
+  std::vector<Window> all_;
+  NameId first_file_ = several;
+  Id expected_;
+  std::vector<std::array<NameId, length>> files_;  ///< By bucket, from the second file on.
+};
+
+/// A signal as a long window remembers it.
 struct Sighting {
-  Evidence seen{std::numeric_limits<Time>::min()};
-  std::uint64_t value = std::numeric_limits<std::uint64_t>::max();  ///< What makes it distinct.
+  Evidence seen;
+  std::uint64_t value = 0;  ///< What makes it distinct.
 
   void fields(auto& archive) { archive(seen, value); }
 };
@@ -29,68 +141,6 @@ inline Sightings since(Sightings all, Time from) {
   while (!all.empty() && all.front().seen.at < from) all = all.subspan(1);
   return all;
 }
-
-/// For a count that needs only a few: each bucket is a shift register of that length, so adding to
-/// it takes no allocation and no branch that is hard to predict.
-class ShortWindows {
- public:
-  static constexpr std::uint32_t longest = 8;
-
-  /// `expected` is a guess at the number of buckets, which saves moving the table as it grows.
-  ShortWindows(std::size_t length, Id expected) : length_(length), expected_(expected) {}
-
-  [[gnu::always_inline]] std::span<Sighting> operator[](Id bucket) {
-    if (bucket >= buckets_) [[unlikely]] {
-      grow(bucket);
-    }
-    return {all_.data() + bucket * length_, length_};
-  }
-
-  [[gnu::always_inline]] static void push(std::span<Sighting> window, const Evidence& seen,
-                                          std::uint64_t value) {
-    Sighting* slot = window.data();
-    for (Sighting& old : window) slot = old.value == value ? &old : slot;
-    // Swapping through a carried entry keeps this from becoming a call to memmove.
-    Sighting carried{seen, value};
-    for (Sighting* next = &window.back(); next != slot; --next) std::swap(*next, carried);
-    *slot = carried;
-  }
-
-  [[nodiscard]] Sightings entries(Id bucket) const {
-    return bucket < buckets_ ? Sightings{all_.data() + bucket * length_, length_} : Sightings{};
-  }
-
-  /// Takes any id, without a branch on it.
-  [[gnu::always_inline]] void prefetch(Id bucket) const {
-    if (buckets_ == 0) return;
-    const Sighting* first = all_.data() + std::min(bucket, buckets_ - 1) * length_;
-    __builtin_prefetch(first);
-    __builtin_prefetch(first + length_ / 2);
-    __builtin_prefetch(&first[length_ - 1].value);
-  }
-
-  void clear(Id bucket) {
-    if (bucket < buckets_) std::fill_n((*this)[bucket].begin(), length_, Sighting{});
-  }
-
-  void fields(auto& archive) {
-    archive(all_);
-    buckets_ = static_cast<Id>(all_.size() / length_);
-  }
-
- private:
-  [[gnu::noinline]] void grow(Id bucket) {
-    all_.reserve(expected_ * length_);
-    buckets_ = bucket + bucket / 4 + 8;
-    if (bucket < expected_) buckets_ = std::min(buckets_, expected_);
-    all_.resize(buckets_ * length_);
-  }
-
-  std::size_t length_;
-  Id expected_;
-  Id buckets_ = 0;
-  std::vector<Sighting> all_;
-};
 
 /// For any count: each bucket is a queue.
 class LongWindows {

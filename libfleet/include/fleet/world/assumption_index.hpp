@@ -18,13 +18,17 @@ class AssumptionIndex {
 
   /// `no_id` if none fits.
   Id find(const Signal& signal) {
-    if (types_.empty()) prepare();
-    const std::uint64_t alert = pair_key(signal.code, signal.name);
-    const Id kind = 2 * static_cast<Id>(signal.kind) + (signal.outage ? 1 : 0);
-    Type& type = types_[(kind + 23 * (signal.code + 29 * signal.name)) % remembered];
-    if (type.kind != kind || type.alert != alert) type = look_up(signal, {alert, kind});
+    const Type& type = type_of(signal);
     return type.certain ? type.first : try_from(type.first, signal);
   }
+
+  [[nodiscard]] bool is_fault(Id assumption) const {
+    return assumption != no_id &&
+           scenario_.fault_types[assumptions_[assumption].type].origin <= Origin::planned;
+  }
+
+  /// False if no signal of its type is ever taken for a fault.
+  bool may_be_fault(const Signal& signal) { return type_of(signal).may_be_fault; }
 
  private:
   static constexpr std::size_t remembered = 256;
@@ -34,7 +38,17 @@ class AssumptionIndex {
     Id kind = no_id;
     Id first = no_id;  ///< None before it can fit.
     bool certain = true;
+    bool may_be_fault = false;
   };
+
+  const Type& type_of(const Signal& signal) {
+    if (types_.empty()) prepare();
+    const std::uint64_t alert = pair_key(signal.code, signal.name);
+    const Id kind = 2 * static_cast<Id>(signal.kind) + (signal.outage ? 1 : 0);
+    Type& type = types_[(kind + 23 * (signal.code + 29 * signal.name)) % remembered];
+    if (type.kind != kind || type.alert != alert) type = look_up(signal, {alert, kind});
+    return type;
+  }
 
   [[gnu::noinline]] void prepare() {
     types_.resize(remembered);
@@ -49,6 +63,7 @@ class AssumptionIndex {
       if (fit == Matcher::Fit::no) continue;
       type.first = index;
       type.certain = fit == Matcher::Fit::yes && assumptions_[index].longer_than < 0;
+      type.may_be_fault = !type.certain || is_fault(index);
       break;
     }
     return type;

@@ -28,6 +28,8 @@ class Drains {
     look_at(node, ground_.now);
   }
 
+  void prefetch(NodeId node) const { detail::prefetch(drains_[node]); }
+
   void cancel(NodeId node) { drains_[node] = {}; }
 
   bool wake(NodeId node) {
@@ -44,7 +46,9 @@ class Drains {
       refused_.clear();
     }
     if (ground_.stirred.empty()) return false;
-    for (const NodeId node : std::exchange(ground_.stirred, {})) check(node);
+    checking_.clear();
+    checking_.swap(ground_.stirred);
+    for (const NodeId node : checking_) check(node);
     return true;
   }
 
@@ -109,6 +113,7 @@ class Drains {
   Ground& ground_;
   Jobs& jobs_;
   std::vector<Drain> drains_;
+  std::vector<NodeId> checking_;
   std::set<NodeId> refused_;  ///< By a disruption budget.
 };
 

@@ -16,20 +16,23 @@ class Scripts {
  public:
   explicit Scripts(const Physics& physics) : left_(physics.scripts) {
     if (!left_.empty()) scripted_.resize(left_.rbegin()->first + 1);
-    for (const auto& entry : left_) scripted_[entry.first] = true;
+    for (const auto& entry : left_) scripted_[entry.first] = 1;
   }
 
   bool take(NodeId node, std::uint32_t Script::*outcome) {
-    if (node >= scripted_.size() || !scripted_[node]) return false;
+    return node < scripted_.size() && scripted_[node] != 0 && take_scripted(node, outcome);
+  }
+
+ private:
+  [[gnu::noinline]] bool take_scripted(NodeId node, std::uint32_t Script::*outcome) {
     std::uint32_t& left = left_[node].*outcome;
     if (left == 0) return false;
     --left;
     return true;
   }
 
- private:
   std::map<NodeId, Script> left_;
-  std::vector<bool> scripted_;
+  std::vector<std::uint8_t> scripted_;
 };
 
 /// Runs actions and tests on machines.
@@ -62,6 +65,8 @@ class Executor {
     ground_.schedule(after(ground_.now, ground_.physics.tests[index].takes),
                      {Cue::test_done, false, command.node, command.token, index});
   }
+
+  void prefetch(NodeId node) const { detail::prefetch(benches_[node]); }
 
   /// The controller has moved on from whatever was running on the node.
   void stop(NodeId node) {

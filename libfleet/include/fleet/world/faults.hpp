@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "fleet/world/jobs.hpp"
 #include "fleet/world/symptoms.hpp"
 
 namespace fleet::detail {
@@ -13,7 +15,7 @@ namespace fleet::detail {
 /// The faults that exist now: what they do to their machines, and what ends them.
 class Faults {
  public:
-  Faults(Ground& ground, Jobs& jobs) : symptoms(ground, jobs, all), ground_(ground), jobs_(jobs) {}
+  Faults(Ground& ground, Jobs& jobs) : symptoms(ground, all), ground_(ground), jobs_(jobs) {}
 
   /// A fault of this type on this node, ready for `begin`.
   [[nodiscard]] ActiveFault of_type(const FaultType& type, NodeId node, NameId gpu) const {
@@ -56,6 +58,7 @@ class Faults {
     if (fault.generation != timer.token) return false;
     switch (timer.cue) {
       case Cue::fault_return:
+        dormant_.erase({fault.node, slot});
         if (fault.ends <= ground_.now) {
           free_.push_back(slot);
           return false;
@@ -92,8 +95,9 @@ class Faults {
     }
     if (strength < needs_person) return;
     // A person also mends what an action has only put off.
-    for (ActiveFault& fault : all) {
-      if (fault.node == node && !fault.active) fault.ends = std::min(fault.ends, ground_.now);
+    for (auto next = dormant_.lower_bound({node, 0}); next != dormant_.end() && next->first == node;
+         ++next) {
+      all[next->second].ends = std::min(all[next->second].ends, ground_.now);
     }
   }
 
@@ -101,6 +105,8 @@ class Faults {
     ActiveFault& fault = all[slot];
     Machine& machine = ground_.machines[fault.node];
     std::erase(machine.faults, slot);
+    // The next fault, on any node, then gets memory that is still in the cache.
+    if (machine.faults.empty()) machine.faults = std::vector<Id>();
     fault.active = fault.bars = false;
     ++fault.generation;
     if (how == Outcome::ended && fault.unplanned() && !fault.attended) ++ground_.counts.missed;
@@ -113,6 +119,7 @@ class Faults {
       jobs_.checkpoints.reconnect(fault.node, how == Outcome::ended || by == cured_by_person);
     }
     if (returns) {
+      dormant_.emplace(fault.node, slot);
       ground_.schedule(after(ground_.now, fault.type->returns_after),
                        {Cue::fault_return, false, slot, fault.generation});
     } else {
@@ -204,6 +211,7 @@ class Faults {
   Ground& ground_;
   Jobs& jobs_;
   std::vector<Id> free_;
+  std::set<std::pair<NodeId, Id>> dormant_;  ///< Cured for now, and due to return.
 };
 
 }  // namespace fleet::detail

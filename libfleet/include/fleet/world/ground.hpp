@@ -43,25 +43,25 @@ struct Timer {
 };
 
 /// The truth about one node.
-struct Machine {
+struct alignas(cache_line) Machine {
   std::vector<Id> faults;
   double speed = 1;
   Time attended_since = never;  ///< Since it was cordoned or given a ticket.
   Time outage_ended = -1;       ///< A recorded one, by itself.
   Id task = no_id;
-  Id seat = 0;          ///< Its index among the task's nodes.
-  bool faulty = false;  ///< It has a fault of its own.
-  bool planned = false;
-  bool broken = false;
-  bool dead = false;
-  bool cut_off = false;
-  bool corrupting = false;
-  bool barred = false;  ///< By the device plugin, or by the loss of its lease.
-  bool cordoned = false;
-  bool ticket = false;
-  bool acting = false;
-  bool probation = false;
-  bool spare = false;
+  Id seat = 0;              ///< Its index among the task's nodes.
+  bool faulty : 1 = false;  ///< It has a fault of its own.
+  bool planned : 1 = false;
+  bool broken : 1 = false;
+  bool dead : 1 = false;
+  bool cut_off : 1 = false;
+  bool corrupting : 1 = false;
+  bool barred : 1 = false;  ///< By the device plugin, or by the loss of its lease.
+  bool cordoned : 1 = false;
+  bool ticket : 1 = false;
+  bool acting : 1 = false;
+  bool probation : 1 = false;
+  bool spare : 1 = false;
 
   [[nodiscard]] bool silent() const { return dead || cut_off; }
   [[nodiscard]] bool down() const { return broken || silent(); }
@@ -97,7 +97,8 @@ class Ground {
         physics(input.world),
         seed(run_seed),
         horizon(last),
-        machines(input.fleet.size()) {
+        machines(input.fleet.size()),
+        jobs(input.fleet.size(), no_id) {
     for (NodeId node = 0; node < machines.size(); ++node) {
       machines[node].spare = input.fleet.group(node).spare;
     }
@@ -111,14 +112,14 @@ class Ground {
     if (at <= now) {
       next_round_.push_back(timer);
     } else {
-      timers_.push(at, static_cast<std::uint8_t>(timer.cue), timer);
+      timers_.push(now, at, static_cast<std::uint8_t>(timer.cue), timer);
     }
   }
 
   void deliver_at(Time at, const Signal& signal) {
     if (at == never || at > horizon) return;
     ++foreground_;
-    in_transit_.push(at, 0, signal);
+    in_transit_.push(now, at, 0, signal);
   }
 
   [[nodiscard]] Time next() const {
@@ -129,7 +130,7 @@ class Ground {
   void begin_round(Time at) {
     now = at;
     for (const Timer& timer : next_round_) {
-      timers_.push(now, static_cast<std::uint8_t>(timer.cue), timer);
+      timers_.push(now, now, static_cast<std::uint8_t>(timer.cue), timer);
     }
     next_round_.clear();
   }
@@ -142,6 +143,9 @@ class Ground {
       out.signals.back().at = last_active = now;
     }
     while (timers_.next() <= now) {
+      if (const Timer* later = timers_.follower(); later != nullptr && later->cue == Cue::ticket) {
+        foreseen = later->subject;
+      }
       const Timer timer = timers_.pop();
       if (!timer.background) --foreground_;
       if (fire(timer)) last_active = now;
@@ -178,10 +182,7 @@ class Ground {
 
   /// The result is valid until the next call.
   Decision& log(Event event, Outcome outcome, NodeId node) {
-    Decision& decision = out.decisions.emplace_back();
-    decision.at = now;
-    decision.event = event;
-    decision.outcome = outcome;
+    Decision& decision = append(out.decisions, now, event, outcome);
     decision.subject = decision.node = node;
     return decision;
   }
@@ -193,7 +194,9 @@ class Ground {
   Time now = 0;
   Time last_active = 0;
   std::vector<Machine> machines;
+  std::vector<JobId> jobs;      ///< By node: the job that a signal from it is charged to.
   std::vector<NodeId> stirred;  ///< Nodes whose drain, if they have one, should be looked at.
+  NodeId foreseen = no_id;      ///< A hint: something will soon happen to this node.
   Outbox out;
   WorldCounts counts;
 

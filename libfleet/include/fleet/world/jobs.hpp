@@ -90,10 +90,20 @@ class Jobs {
     placement.enqueue(id);
   }
 
-  /// The job that a signal from the node is charged to.
-  [[nodiscard]] JobId job_on(NodeId node) const {
-    const Id task = ground_.machines[node].task;
-    return task == no_id || tasks[task].job->stand_in ? no_id : tasks[task].job->id;
+  /// What it takes to interrupt the node's task, from a depth of 1.
+  void prefetch(NodeId node, int depth) const {
+    const Machine& machine = ground_.machines[node];
+    if (machine.task == no_id) return;
+    const Task& task = tasks[machine.task];
+    const Vocabulary& names = ground_.scenario.names;
+    if (depth == 1) {
+      detail::prefetch(task);
+    } else if (depth == 2) {
+      detail::prefetch(*task.job, task.nodes[0], task.nodes[machine.seat]);
+      __builtin_prefetch(task.troubled.data());
+    } else {
+      detail::prefetch(names.nodes.all()[task.nodes[0]], names.jobs.all()[task.job->id]);
+    }
   }
 
   /// When the task can next leave with nothing lost.

@@ -31,13 +31,14 @@ class Onsets {
     for (; next_onset() <= ground_.now; batch_.pop_back()) {
       const Onset& onset = batch_.back();
       const RandomFault& random = ground_.scenario.random_faults[onset.random];
-      if (random.per == "node") {
+      if (by_node(onset)) {
         begin(random.type, onset.target, no_id);
       } else {
         strike(random.type, groups_[onset.target], random.spread, no_id);
       }
     }
     ground_.schedule(next_onset(), {Cue::random_onset, true});
+    if (!batch_.empty() && by_node(batch_.back())) ground_.foreseen = batch_.back().target;
   }
 
  private:
@@ -63,6 +64,10 @@ class Onsets {
 
     auto operator<=>(const Onset&) const = default;
   };
+
+  [[nodiscard]] bool by_node(const Onset& onset) const {
+    return std::string_view{ground_.scenario.random_faults[onset.random].per} == "node";
+  }
 
   /// Draws about one onset for each stream at a time: a scan and a sort cost less than a heap of
   /// the whole fleet, which does not fit the processor's cache.

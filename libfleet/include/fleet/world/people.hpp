@@ -28,7 +28,11 @@ inline Time after_working(Time from, Duration effort, const std::vector<Period>&
 class Staff {
  public:
   Staff(Ground& ground, Faults& faults, Scripts& scripts)
-      : ground_(ground), faults_(faults), scripts_(scripts), people_(ground.physics.people) {
+      : ground_(ground),
+        faults_(faults),
+        scripts_(scripts),
+        people_(ground.physics.people),
+        tickets_(ground.machines.size()) {
     const Scenario& scenario = ground.scenario;
     for (Id index = 0; index < scenario.orders.size(); ++index) {
       ground.schedule(scenario.orders[index].at, {Cue::scripted_order, false, index});
@@ -45,19 +49,19 @@ class Staff {
   }
 
   void cancel_ticket(NodeId node) {
-    tickets_.erase(node);
     promised_.erase(node);
     put_ticket(node, false);
   }
 
   /// Works out again when the node's ticket, if it has one, will be closed.
   void reconsider(NodeId node) {
-    const auto found = tickets_.find(node);
-    if (found == tickets_.end()) return;
-    const Time due = std::max(closing_time(node, found->second.opened), ground_.now);
-    if (std::exchange(found->second.due, due) != due)
-      ground_.schedule(due, {Cue::ticket, false, node});
+    if (!has_ticket(node)) return;
+    Ticket& ticket = tickets_[node];
+    const Time due = std::max(closing_time(node, ticket.opened), ground_.now);
+    if (std::exchange(ticket.due, due) != due) ground_.schedule(due, {Cue::ticket, false, node});
   }
+
+  void prefetch(NodeId node) const { detail::prefetch(tickets_[node]); }
 
   void ask_approval(const Command& command) {
     ground_.schedule(after_working(ground_.now, people_.approve, people_.shifts),
@@ -91,6 +95,8 @@ class Staff {
     Time due = never;
   };
 
+  [[nodiscard]] bool has_ticket(NodeId node) const { return ground_.machines[node].ticket; }
+
   void put_ticket(NodeId node, bool open) {
     ground_.machines[node].ticket = open;
     faults_.attention_changed(node);
@@ -116,8 +122,7 @@ class Staff {
   }
 
   bool work_ticket(NodeId node) {
-    const auto found = tickets_.find(node);
-    if (found == tickets_.end() || found->second.due != ground_.now) return false;
+    if (!has_ticket(node) || tickets_[node].due != ground_.now) return false;
     const std::vector<Id>& present = ground_.machines[node].faults;
     const bool new_hardware = std::any_of(present.begin(), present.end(), [&](Id slot) {
       return faults_.all[slot].cure == needs_person && faults_.all[slot].unplanned();
@@ -135,7 +140,7 @@ class Staff {
 
   void carry_out(const ScriptedOrder& order) {
     if (order.deed == Deed::replace ||
-        (order.deed == Deed::close_ticket && tickets_.contains(order.node))) {
+        (order.deed == Deed::close_ticket && has_ticket(order.node))) {
       mend(order.node);
     }
     if (order.deed == Deed::restart_controller) ground_.out.controller_down = order.down;
@@ -151,7 +156,7 @@ class Staff {
   Faults& faults_;
   Scripts& scripts_;
   const People& people_;
-  std::map<NodeId, Ticket> tickets_;
+  std::vector<Ticket> tickets_;  ///< By node; stale where it has none.
   std::map<NodeId, Time> promised_;
   std::map<NodeId, std::uint32_t> asked_;
   std::vector<std::string_view> guards_;

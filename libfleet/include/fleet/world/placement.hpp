@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <optional>
 #include <set>
 #include <utility>
@@ -27,13 +28,10 @@ class Placement {
   bool mend(Id id) {
     Task& task = tasks_[id];
     const auto unfit = [&](NodeId node) { return !ground_.machines[node].schedulable(); };
-    const auto first = std::stable_partition(task.troubled.begin(), task.troubled.end(),
-                                             [&](NodeId node) { return !unfit(node); });
-    if (!pool.pick(want(task, static_cast<std::uint32_t>(task.troubled.end() - first)), picked_)) {
-      return false;
-    }
-    leaving_.assign(first, task.troubled.end());
-    task.troubled.erase(first, task.troubled.end());
+    leaving_.clear();
+    std::copy_if(task.troubled.begin(), task.troubled.end(), std::back_inserter(leaving_), unfit);
+    if (!pool.pick(want(task, static_cast<std::uint32_t>(leaving_.size())), picked_)) return false;
+    std::erase_if(task.troubled, unfit);
     for (std::size_t index = 0; index < leaving_.size(); ++index) {
       const Id seat = ground_.machines[leaving_[index]].seat;
       vacate(leaving_[index]);
@@ -97,6 +95,7 @@ class Placement {
     if (machine.cordoned) ground_.out.violations.emplace_back("placement on a cordoned node", node);
     machine.task = id;
     machine.seat = seat;
+    ground_.jobs[node] = tasks_[id].job->stand_in ? no_id : tasks_[id].job->id;
     tasks_[id].nodes[seat] = node;
     if (!machine.faults.empty()) {
       tasks_[id].troubled.push_back(node);
@@ -107,7 +106,7 @@ class Placement {
 
   void vacate(NodeId node) {
     Machine& machine = ground_.machines[node];
-    machine.task = no_id;
+    machine.task = ground_.jobs[node] = no_id;
     if (machine.cordoned) ground_.stirred.push_back(node);
     if (!machine.faults.empty()) ground_.out.changed.push_back(node);
     pool.refresh(node);

@@ -27,17 +27,15 @@ class Pool {
   explicit Pool(const Ground& ground)
       : ground_(ground), probation_((ground.machines.size() + 63) / 64) {
     free_.fill(probation_);
+    occupied_.fill(Bits((probation_.size() + 63) / 64));
     for (NodeId node = 0; node < ground.machines.size(); ++node) refresh(node);
   }
 
   void refresh(NodeId node) {
     const Machine& machine = ground_.machines[node];
     const bool idle = machine.task == no_id && machine.schedulable();
-    for (const bool spare : {false, true}) {
-      const int change = put(free_[spare ? 1 : 0], node, idle && machine.spare == spare);
-      counts_[spare ? 1 : 0] += change;
-      grew = grew || change > 0;
-    }
+    set_free(0, node, idle && !machine.spare);
+    set_free(1, node, idle && machine.spare);
     grew = put(probation_, node, machine.probation) < 0 || grew;
   }
 
@@ -57,8 +55,8 @@ class Pool {
   bool pick(const Want& want, std::vector<NodeId>& nodes) const {
     nodes.clear();
     if (want.nodes > free(want.takes_spares)) return false;
-    if (counts_[0] > 0) scan(free_[0], want, nodes);
-    if (want.takes_spares) scan(free_[1], want, nodes);
+    if (counts_[0] > 0) scan(0, want, nodes);
+    if (want.takes_spares) scan(1, want, nodes);
     return nodes.size() == want.nodes;
   }
 
@@ -69,7 +67,7 @@ class Pool {
 
   [[nodiscard]] NodeId first_spare() const {
     std::vector<NodeId> nodes;
-    scan(free_[1], {1, nullptr, true}, nodes);
+    scan(1, {1, nullptr, true}, nodes);
     return nodes.empty() ? no_id : nodes[0];
   }
 
@@ -83,16 +81,37 @@ class Pool {
     return on ? 1 : -1;
   }
 
-  void scan(const Bits& bits, const Want& want, std::vector<NodeId>& nodes) const {
-    const std::size_t words = bits.size();
-    const std::uint64_t ahead = ~std::uint64_t{0} << (want.from % 64);
-    std::size_t index = want.from / 64;
-    for (std::size_t step = 0; step <= words && nodes.size() < want.nodes; ++step, ++index) {
-      if (index == words) index = 0;
-      std::uint64_t word = bits[index];
-      if (word == 0) continue;
-      if (step == 0) word &= ahead;
-      if (step == words) word &= ~ahead;
+  void set_free(std::size_t set, NodeId node, bool on) {
+    const int change = put(free_[set], node, on);
+    if (change == 0) return;
+    counts_[set] += change;
+    grew = grew || on;
+    put(occupied_[set], node / 64, free_[set][node / 64] != 0);
+  }
+
+  /// The first word at or after `index` that has a free node; past the last if there is none.
+  [[nodiscard]] std::size_t next_word(std::size_t set, std::size_t index) const {
+    const Bits& occupied = occupied_[set];
+    for (; index / 64 < occupied.size(); index = index / 64 * 64 + 64) {
+      const std::uint64_t ahead = occupied[index / 64] >> (index % 64);
+      if (ahead != 0) return index + std::countr_zero(ahead);
+    }
+    return index;
+  }
+
+  void scan(std::size_t set, const Want& want, std::vector<NodeId>& nodes) const {
+    scan(set, want, want.from, static_cast<NodeId>(ground_.machines.size()), nodes);
+    scan(set, want, 0, want.from, nodes);
+  }
+
+  void scan(std::size_t set, const Want& want, NodeId from, NodeId until,
+            std::vector<NodeId>& nodes) const {
+    for (std::size_t index = from / 64; from < until && nodes.size() < want.nodes; ++index) {
+      index = next_word(set, index);
+      if (index * 64 >= until) return;
+      std::uint64_t word = free_[set][index];
+      if (index == from / 64) word &= ~std::uint64_t{0} << (from % 64);
+      if (index == until / 64) word &= ~(~std::uint64_t{0} << (until % 64));
       if (want.selector != nullptr) word &= (*want.selector)[index];
       if (!want.tolerates_probation) word &= ~probation_[index];
       for (; word != 0 && nodes.size() < want.nodes; word &= word - 1) {
@@ -103,7 +122,8 @@ class Pool {
 
   const Ground& ground_;
   Bits probation_;
-  std::array<Bits, 2> free_;  ///< Regular nodes, then spares.
+  std::array<Bits, 2> free_;      ///< Regular nodes, then spares.
+  std::array<Bits, 2> occupied_;  ///< A bit for each word of `free_` that is not zero.
   std::array<std::uint32_t, 2> counts_{};
   std::map<Labels, Bits> selectors_;
 };

@@ -24,10 +24,19 @@ class Recordings {
   const Signal* admit(const Signal& signal) {
     const bool outage = records_outage(signal);
     if (signal.clears) return admit_clear(signal) ? &signal : nullptr;
-    const Id assumption = inference_.on || outage ? assumption_for(signal) : no_id;
-    const bool fault =
-        outage || (assumption != no_id && type_of(assumption).origin <= Origin::planned);
+    const Id assumption = inference_.on || outage ? assumptions_.find(signal) : no_id;
+    const bool fault = outage || assumptions_.is_fault(assumption);
     return fault || signal.until != never ? show(signal, assumption, fault) : &signal;
+  }
+
+  /// Whether `admit` would pass it on and do nothing else.
+  bool leaves_alone(const Signal& signal) {
+    if (signal.clears || signal.until != never || records_outage(signal)) return false;
+    return !inference_.on || !assumptions_.may_be_fault(signal);
+  }
+
+  void prefetch(NodeId node, int depth) const {
+    if (!episodes_.empty()) prefetch_list(episodes_[node], depth);
   }
 
   std::vector<std::uint64_t> uses;
@@ -73,11 +82,6 @@ class Recordings {
     return ground_.scenario.fault_types[inference_.assumptions[assumption].type];
   }
 
-  Id assumption_for(const Signal& signal) {
-    if (episodes_.empty()) episodes_.resize(ground_.scenario.fleet.size());
-    return assumptions_.find(signal);
-  }
-
   /// The episode that the signal continues, if any.
   Episode* episode_of(const Signal& signal, const FaultType& type, bool outage) {
     std::vector<Episode>& episodes = episodes_[signal.node];
@@ -92,6 +96,7 @@ class Recordings {
 
   /// Gives the signal to its fault, old or new. False if that fault has been cured.
   bool attach(const Signal& signal, Id assumption, bool outage) {
+    if (episodes_.empty()) episodes_.resize(ground_.scenario.fleet.size());
     const FaultType& type = type_of(assumption);
     ActiveFault fault = describe(signal, type, outage);
     Episode* episode = inference_.on ? episode_of(signal, type, outage) : nullptr;

@@ -5,15 +5,13 @@
 #include <vector>
 
 #include "fleet/world/active_fault.hpp"
-#include "fleet/world/jobs.hpp"
 
 namespace fleet::detail {
 
 /// The signals that faults give, repeat and clear.
 class Symptoms {
  public:
-  Symptoms(Ground& ground, const Jobs& jobs, std::vector<ActiveFault>& faults)
-      : ground_(ground), jobs_(jobs), faults_(faults) {}
+  Symptoms(Ground& ground, std::vector<ActiveFault>& faults) : ground_(ground), faults_(faults) {}
 
   void begin(Id slot) {
     ActiveFault& fault = faults_[slot];
@@ -110,7 +108,7 @@ class Symptoms {
 
   /// With the job that runs on its node, which the fault may be about to kill.
   [[nodiscard]] Signal charged(Signal signal) const {
-    if (signal.job == no_id) signal.job = jobs_.job_on(signal.node);
+    if (signal.job == no_id) signal.job = ground_.jobs[signal.node];
     return signal;
   }
 
@@ -124,7 +122,6 @@ class Symptoms {
   }
 
   Ground& ground_;
-  const Jobs& jobs_;
   std::vector<ActiveFault>& faults_;
 };
 

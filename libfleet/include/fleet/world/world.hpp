@@ -55,7 +55,17 @@ class World final : public FleetView, public WorldView {
     settle();
   }
 
-  [[nodiscard]] JobId job_on(NodeId node) const override { return jobs.job_on(node); }
+  /// Each depth fetches what the memory of the one before points to.
+  void prefetch(NodeId node, int depth) const {
+    recordings.prefetch(node, depth);
+    if (depth > 0) return jobs.prefetch(node, depth);
+    detail::prefetch(ground.machines[node], ground.jobs[node]);
+    drains_.prefetch(node);
+    executor_.prefetch(node);
+    staff_.prefetch(node);
+  }
+
+  [[nodiscard]] JobId job_on(NodeId node) const override { return ground.jobs[node]; }
   [[nodiscard]] const Labels* labels_of(JobId job) const override {
     return job < labels_.size() ? labels_[job] : nullptr;
   }
