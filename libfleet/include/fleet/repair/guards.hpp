@@ -60,7 +60,7 @@ class Guards {
     Hold& hold = holds_[turn.node];
     GuardScope& scope = guards_[id].scope_of(turn.node);
     if (hold.guard == id) {
-      scope.queue.erase(hold.turn);
+      leave_queue(hold, scope);
     } else {
       release(turn.node, work);
       work.held = true;
@@ -72,6 +72,7 @@ class Guards {
       }
     }
     hold.turn = turn;
+    hold.queued = true;
     scope.queue.insert(turn);
   }
 
@@ -86,7 +87,7 @@ class Guards {
     if (work.waited == 0 && wait > 0) ++cases_held_;
     work.waited += wait;
     longest_wait_ = std::max(longest_wait_, work.waited);
-    scope.queue.erase(hold.turn);
+    leave_queue(hold, scope);
     if (--scope.held == 0) page_at(id, guard.scope_id(node), never);
     call_next(guard, scope);
   }
@@ -157,17 +158,23 @@ class Guards {
  private:
   struct Hold {
     Id guard = no_id;
+    bool queued = false;  ///< False once it has been called.
     Time since = 0;
     Turn turn;
 
-    void fields(auto& archive) { archive(guard, since, turn); }
+    void fields(auto& archive) { archive(guard, queued, since, turn); }
   };
+
+  static void leave_queue(Hold& hold, GuardScope& scope) {
+    if (std::exchange(hold.queued, false)) scope.queue.erase(hold.turn);
+  }
 
   void call_next(const GuardState& guard, GuardScope& scope) {
     if (scope.queue.empty() || !guard.has_room(scope)) return;
     auto next = scope.queue.upper_bound(rota_.cursor());
     if (next == scope.queue.end()) next = scope.queue.begin();
     rota_.visit(*next);
+    holds_[next->node].queued = false;
     scope.queue.erase(next);
   }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <compare>
 #include <cstdint>
 #include <functional>
 #include <utility>
@@ -20,7 +19,11 @@ struct Turn {
   Time age = 0;
   NodeId node = 0;
 
-  std::strong_ordering operator<=>(const Turn&) const = default;
+  [[gnu::always_inline]] bool operator<(const Turn& other) const {
+    if (tier != other.tier) return tier < other.tier;
+    return age != other.age ? age < other.age : node < other.node;
+  }
+  bool operator>(const Turn& other) const { return other < *this; }
   void fields(auto& archive) { archive(tier, age, node); }
 };
 

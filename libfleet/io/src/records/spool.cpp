@@ -6,7 +6,7 @@ namespace fleet::io::detail {
 
 void Spool::add(std::unique_ptr<Tape> tape, Renaming ids, std::size_t lines_before) {
   if (tape->size == 0) return;
-  parts_.push_back({std::move(tape), std::move(ids), static_cast<std::uint32_t>(lines_before)});
+  parts_.push_back({std::move(tape), {std::move(ids), static_cast<std::uint32_t>(lines_before)}});
 }
 
 std::uint64_t Spool::size() const {
@@ -43,21 +43,20 @@ std::map<NameId, std::uint64_t> Spool::outages() const {
   std::map<NameId, std::uint64_t> counts;
   for (const Part& part : parts_) {
     for (const auto& [label, each] : part.tape->outages)
-      counts[part.ids.words[label]] += each.begun;
+      counts[part.placing.ids.words[label]] += each.begun;
   }
   return counts;
 }
 
 void Spool::move(const Renaming& ids, Time origin) {
-  for (Part& part : parts_) part.ids.follow_with(ids);
-  origin_ += origin;
+  for (Part& part : parts_) {
+    part.placing.ids.follow_with(ids);
+    part.placing.origin += origin;
+  }
 }
 
-inline void Spool::place(Signal& signal, const Part& part) const {
-  part.ids.apply(signal);
-  signal.line += part.lines_before;
-  signal.at -= origin_;
-  if (signal.until != never) signal.until -= origin_;
+void Spool::place(Signal& signal, const Part& part) const {
+  part.placing.apply(signal);
   if (signal.kind == SignalKind::outage && amend_) amend_(signal);
 }
 
@@ -65,8 +64,12 @@ std::span<const Signal> Spool::next() {
   batch_.resize(256);  // Small enough to stay in the nearest cache.
   for (; playing_ < parts_.size(); ++playing_) {
     const Part& part = parts_[playing_];
-    const std::span<Signal> played(batch_.data(), part.tape->play(batch_));
-    for (Signal& signal : played) place(signal, part);
+    const std::span<Signal> played(batch_.data(), part.tape->play(batch_, part.placing));
+    if (amend_ && !part.tape->outages.empty()) {
+      for (Signal& signal : played) {
+        if (signal.kind == SignalKind::outage) amend_(signal);
+      }
+    }
     if (!played.empty()) return played;
   }
   return {};

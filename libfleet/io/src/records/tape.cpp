@@ -80,7 +80,7 @@ bool Tape::load_block() {
   return true;
 }
 
-std::size_t Tape::play(std::span<Signal> batch) {
+std::size_t Tape::play(std::span<Signal> batch, const Placing& placing) {
   static_assert(most_nodes <= 1U << kind_shift);
   if (!std::exchange(playing_, true)) {
     if (used_ > 0) unsaved_.emplace_back(words_.data(), words_.data() + used_);
@@ -90,6 +90,7 @@ std::size_t Tape::play(std::span<Signal> batch) {
   if (words_played_ == used_ && !load_block()) return 0;
   const std::uint32_t* next = &words_[words_played_];
   const std::uint32_t* const end = &words_[used_];
+  const NameId file = placing.ids.words[first.file];
   Time at = played_at_;
   std::uint32_t line = played_line_;
   std::size_t count = 0;
@@ -99,23 +100,22 @@ std::size_t Tape::play(std::span<Signal> batch) {
     if (head == whole) {
       std::memcpy(static_cast<void*>(&signal), next, sizeof signal);
       next += longest_entry - 1;
+      placing.apply(signal);
       at = signal.at;
       line = signal.line;
       continue;
     }
-    signal.at = at += *next++;
-    signal.until = never;
-    signal.value = 0;
-    signal.node = head & ((1U << kind_shift) - 1);
-    signal.file = first.file;
-    signal.line = ++line;
-    signal.kind = static_cast<SignalKind>(head >> kind_shift & 15U);
-    signal.clears = (head >> clears_shift & 1U) != 0;
-    signal.outage = false;
+    signal = {.at = at += next[0],
+              .node = placing.ids.nodes[head & ((1U << kind_shift) - 1)],
+              .job = placing.ids.jobs[next[1]],
+              .file = file,
+              .line = ++line,
+              .kind = static_cast<SignalKind>(head >> kind_shift & 15U),
+              .clears = (head >> clears_shift & 1U) != 0};
+    next += 2;
+    if (head >> fields_shift == 0) continue;
     each_field(signal, [&](unsigned bit, std::uint32_t& field, std::uint32_t absent) {
-      const std::uint32_t present = head >> bit & 1U;
-      field = (*next & -present) | (absent & (present - 1));
-      next += present;
+      if ((head >> bit & 1U) != 0) field = absent == no_id ? placing.ids.words[*next++] : *next++;
     });
   }
   words_played_ = static_cast<std::size_t>(next - words_.data());

@@ -1,6 +1,7 @@
 #include "trace_lines.hpp"
 
 #include <bit>
+#include <span>
 
 namespace fleet::io::detail {
 namespace {
@@ -21,20 +22,20 @@ const char* end_of_plain_text(const char* at) {
 
 /// Reads the lines that programs write: known keys, plain strings and plain numbers. It gives up
 /// on anything else, and the JSON parser then decides. It relies on the control character and the
-/// padding that follow every line of an `Input`.
+/// padding that follow all that an `Input` has buffered.
 class PlainLine {
  public:
-  explicit PlainLine(std::string_view line) : at_(line.data()), end_(at_ + line.size()) {}
+  explicit PlainLine(const char* start) : at_(start) {}
 
-  /// Sets only the fields whose keys it adds to `keys`.
-  bool scan(TraceFields& fields, EnumSet<TraceKey>& keys) {
-    if (!take("{")) return false;
+  /// Sets only the fields whose keys it adds to `keys`. Returns what follows the object, or null.
+  const char* scan(TraceFields& fields, EnumSet<TraceKey>& keys) {
+    if (!take("{")) return nullptr;
     do {
       const auto key = take_key();
-      if (!key || keys.contains(*key) || !take_value(fields[*key])) return false;
+      if (!key || keys.contains(*key) || !take_value(fields[*key])) return nullptr;
       keys.insert(*key);
     } while (take(","));
-    return take("}") && at_ == end_;
+    return take("}") ? at_ : nullptr;
   }
 
  private:
@@ -81,7 +82,6 @@ class PlainLine {
   }
 
   const char* at_;
-  const char* end_;
 };
 
 }  // namespace
@@ -101,41 +101,57 @@ bool is_trace_lines(const Preview& preview) {
          first.size() > 1 && whole;
 }
 
-bool TraceLines::read_some() {
+[[gnu::flatten]] bool TraceLines::read_some() {
   const std::size_t count = scan_group();
-  for (std::size_t index = 0; index < count; ++index) {
+  for (Scanned& line : std::span(group_).first(count)) {
     ++reading_.line;
-    reading_.record([&] { return read_line(group_[index]); });
+    reading_.record([&] {
+      if (!recall(line)) read_new_texts(line.fields, line.keys);
+      return line_used;
+    });
   }
-  return count > 0;
+  return count > 0 || read_one_line();
 }
 
 // Scanning several lines first lets the cache misses of their names overlap. Inlined whole, the
 // scanner's state stays in registers.
-[[gnu::flatten]] std::size_t TraceLines::scan_group() {
-  Input& input = reading_.input;
+[[gnu::flatten, gnu::noinline]] std::size_t TraceLines::scan_group() {
+  const char* const start = reading_.input.unread().data();
+  const char* next = start;
   std::size_t count = 0;
-  std::size_t partial = 0;  // Reading into these last bytes would move the earlier lines.
-  do {
-    Scanned& line = group_[count];
-    if (!input.next_line(line.text)) break;
-    if (count++ == 0) partial = input.unread().size() - (input.unread().rfind('\n') + 1);
-    line.keys = {};
-    // Absent, these are looked up as empty, which costs less than a mispredicted branch.
-    const std::string_view empty(line.text.data(), 0);
-    line.fields[TraceKey::node] = empty;
-    line.fields[TraceKey::job] = empty;
-    line.plain = PlainLine(line.text).scan(line.fields, line.keys);
-    memo(TraceKey::node).expect(line.fields[TraceKey::node]);
-    memo(TraceKey::job).expect(line.fields[TraceKey::job]);
-  } while (count < group_.size() && input.unread().size() > partial);
+  for (; count < group_.size(); ++count) {
+    const char* end = scan(next, group_[count]);
+    if (end != nullptr && *end == '\r') ++end;
+    if (end == nullptr || *end != '\n') break;
+    next = end + 1;
+  }
+  reading_.input.consume_lines(static_cast<std::size_t>(next - start), count);
   return count;
 }
 
-[[gnu::flatten]] Outcome TraceLines::read_line(Scanned& line) {
-  if (!line.plain) return read_unusual_line(line.text);
-  if (!recall(line.fields, line.keys)) read_new_texts(line.fields, line.keys);
-  return line_used;
+const char* TraceLines::scan(const char* text, Scanned& line) {
+  // Absent, these are looked up as empty, which costs less than a mispredicted branch.
+  line.fields[TraceKey::node] = {text, 0};
+  line.fields[TraceKey::job] = {text, 0};
+  EnumSet<TraceKey> keys;
+  const char* const end = PlainLine(text).scan(line.fields, keys);
+  line.keys = keys;
+  memo(TraceKey::node).expect(line.node = TextMemo::probe(line.fields[TraceKey::node]));
+  memo(TraceKey::job).expect(line.job = TextMemo::probe(line.fields[TraceKey::job]));
+  return end;
+}
+
+[[gnu::noinline]] bool TraceLines::read_one_line() {
+  std::string_view text;
+  if (!reading_.input.next_line(text)) return false;
+  ++reading_.line;
+  reading_.record([&] {
+    Scanned& line = group_[0];
+    if (scan(text.data(), line) != text.data() + text.size()) return read_unusual_line(text);
+    read_new_texts(line.fields, line.keys);
+    return line_used;
+  });
+  return true;
 }
 
 [[gnu::noinline]] Outcome TraceLines::read_unusual_line(std::string_view line) {
@@ -145,18 +161,21 @@ bool TraceLines::read_some() {
   return line_used;
 }
 
-bool TraceLines::recall(const TraceFields& fields, EnumSet<TraceKey> keys) {
+bool TraceLines::recall(const Scanned& line) {
   using enum TraceKey;
-  if (keys.overlaps({until, value, clears, name, source}) || !keys.contains(at)) return false;
+  constexpr EnumSet<TraceKey> never_recalled{until, value, clears, name, source};
+  const TraceFields& fields = line.fields;
+  const EnumSet<TraceKey> keys = line.keys;
+  if (keys.overlaps(never_recalled) || !keys.contains(at)) return false;
   bool known = true;
   const auto recalled = [&](TraceKey key) {
     if (!keys.contains(key)) return no_id;
-    const Id id = memo(key).find(fields[key]);
+    const Id id = memo(key).find(TextMemo::probe(fields[key]));
     known = known && id != no_id;
     return id;
   };
-  Signal signal{.node = memo(node).find(fields[node]),
-                .job = memo(job).find(fields[job]),
+  Signal signal{.node = memo(node).find(line.node),
+                .job = memo(job).find(line.job),
                 .gpu = recalled(gpu),
                 .detail = recalled(detail),
                 .file = file_,

@@ -23,15 +23,17 @@ class TraceLines {
 
  private:
   struct Scanned {
-    std::string_view text;
-    bool plain = false;
     EnumSet<TraceKey> keys;
+    TextMemo::Probe node;
+    TextMemo::Probe job;
     TraceFields fields;
   };
 
+  /// Takes the next lines, for as long as they are plain and wholly buffered.
   std::size_t scan_group();
-  Outcome read_line(Scanned& line);
-  bool recall(const TraceFields& fields, EnumSet<TraceKey> keys);
+  const char* scan(const char* text, Scanned& line);
+  bool read_one_line();
+  bool recall(const Scanned& line);
   void read_new_texts(TraceFields& fields, EnumSet<TraceKey> keys);
   Outcome read_unusual_line(std::string_view line);
   TextMemo& memo(TraceKey key) { return memos_[static_cast<std::size_t>(key)]; }
@@ -39,7 +41,7 @@ class TraceLines {
   Reading& reading_;
   Collector& collector_;
   JsonParser parser_;
-  std::array<Scanned, 16> group_;
+  std::array<Scanned, 32> group_;
   std::array<TextMemo, trace_keys.size()> memos_;
   NameId file_ = no_id;
 };

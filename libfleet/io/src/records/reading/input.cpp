@@ -12,8 +12,6 @@ namespace {
 constexpr std::size_t opening_size = std::size_t{1} << 20U;
 constexpr std::size_t read_size = std::size_t{64} << 10U;
 
-constexpr std::size_t padding_size = 16;
-
 template <class Work>
 auto naming_file(const std::string& name, Work work) {
   try {

@@ -68,11 +68,14 @@ std::optional<Stamp> stamp_of(std::string_view whole, std::string_view fraction)
 
 /// Seconds below 10^9, to the microsecond at most, in one pass; `never` for any other text.
 Time plain_seconds(std::string_view text) {
-  constexpr std::array<Duration, 6> units{100'000, 10'000, 1000, 100, 10, 1};
+  static constexpr std::array<Duration, 6> units{100'000, 10'000, 1000, 100, 10, 1};
   Time at = 0;
   std::size_t next = 0;
-  for (; next < text.size() && next < 9 && is_digit(text[next]); ++next)
-    at = at * 10 + (text[next] - '0');
+  for (const char letter : text.substr(0, 9)) {
+    if (!is_digit(letter)) break;
+    at = at * 10 + (letter - '0');
+    ++next;
+  }
   if (next == 0) return never;
   at *= second;
   if (next == text.size()) return at;
@@ -115,7 +118,11 @@ TimeReader::TimeReader(const ImportOptions& options, std::string_view opening)
       year_(options.year) {}
 
 [[gnu::flatten]] Stamp TimeReader::read(std::string_view text) {
-  if (const Time at = plain_seconds(text); at != never) return {previous_ = at};
+  const Time at = plain_seconds(text);
+  return at == never ? read_any(text) : Stamp{previous_ = at};
+}
+
+[[gnu::flatten, gnu::noinline]] Stamp TimeReader::read_any(std::string_view text) {
   const auto number = parse_numeric_time(text);
   const Stamp stamp = number ? *number : read_date(text);
   if (stamp.at < 0 || stamp.at > longest_duration) refuse_time(text);

@@ -37,19 +37,25 @@ class Input {
   /// Without its line end. A control character follows it, and 15 more bytes can be read.
   bool next_line(std::string_view& line);
 
-  /// What is buffered and unread; at first, the opening megabyte.
+  /// What is buffered and unread; at first, the opening megabyte. It is followed as a line is.
   [[nodiscard]] std::string_view unread() const { return {buffer_.data() + start_, end_ - start_}; }
   void consume(std::size_t bytes) { start_ += bytes; }
+  void consume_lines(std::size_t bytes, std::size_t lines) {
+    start_ += bytes;
+    line_ += lines;
+  }
   /// Lengthens `unread`; false at the end of the file.
   bool read_more();
 
  private:
+  static constexpr std::size_t padding_size = 16;
+
   void open();
 
   std::string name_;
   std::string path_;
   std::unique_ptr<Bytes> bytes_;
-  std::vector<char> buffer_;
+  std::vector<char> buffer_ = std::vector<char>(padding_size);
   std::size_t start_ = 0;
   std::size_t end_ = 0;
   std::size_t line_ = 0;

@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "fleet/io/detail/renaming.hpp"
 #include "fleet/io/detail/tape.hpp"
 #include "fleet/io/records.hpp"
 #include "fleet/run/result.hpp"
@@ -38,15 +37,13 @@ class Spool final : public SignalSource {
  private:
   struct Part {
     std::unique_ptr<Tape> tape;
-    Renaming ids;
-    std::uint32_t lines_before = 0;
+    Placing placing;
   };
 
   void place(Signal& signal, const Part& part) const;
 
   std::vector<Part> parts_;
   std::size_t playing_ = 0;
-  Time origin_ = 0;
   std::function<void(Signal&)> amend_;
   std::vector<Signal> batch_;
 };

@@ -6,9 +6,24 @@
 #include <span>
 #include <vector>
 
+#include "fleet/io/detail/renaming.hpp"
 #include "fleet/model/signal.hpp"
 
 namespace fleet::io::detail {
+
+/// Where the signals of one stretch of a file belong in a run.
+struct Placing {
+  Renaming ids;
+  std::uint32_t lines_before = 0;
+  Time origin = 0;
+
+  void apply(Signal& signal) const {
+    ids.apply(signal);
+    signal.line += lines_before;
+    signal.at -= origin;
+    if (signal.until != never) signal.until -= origin;
+  }
+};
 
 /// The signals of one file, packed into about 12 bytes each, to be played back once. All but the
 /// last block go to a temporary file that has no name; what cannot be written stays in memory.
@@ -41,7 +56,7 @@ class Tape {
   }
 
   /// Fills the front of `batch`, and gives how much of it; 0 at the end. No `add` may follow.
-  std::size_t play(std::span<Signal> batch);
+  std::size_t play(std::span<Signal> batch, const Placing& placing);
 
   std::uint64_t size = 0;
   bool sorted = true;
@@ -50,38 +65,36 @@ class Tape {
   std::map<NameId, Outages> outages;  ///< By label.
 
  private:
-  // An entry is a head, the time since the entry before, and the fields that the head says it has.
-  // Or it is the head `whole`, and a `Signal` as it lies in memory.
+  // An entry is a head, the time since the entry before, the job, and the rarer fields that the
+  // head says it has. Or it is the head `whole`, and a `Signal` as it lies in memory.
   static constexpr unsigned kind_shift = 20;
   static constexpr unsigned clears_shift = 24;
   static constexpr unsigned fields_shift = 25;
   static constexpr std::uint32_t whole = UINT32_MAX;
   static constexpr std::size_t longest_entry = 1 + sizeof(Signal) / sizeof whole;
 
-  /// Calls `visit` with each optional field's bit, the field, and its value when it is absent.
+  /// Calls `visit` with each rarer field's bit, the field, and its value when it is absent.
   static void each_field(auto& signal, const auto& visit) {
-    visit(fields_shift, signal.job, no_id);
-    visit(fields_shift + 1, signal.code, 0);
-    visit(fields_shift + 2, signal.gpu, no_id);
-    visit(fields_shift + 3, signal.name, no_id);
-    visit(fields_shift + 4, signal.detail, no_id);
-    visit(fields_shift + 5, signal.source, no_id);
+    visit(fields_shift, signal.code, 0);
+    visit(fields_shift + 1, signal.gpu, no_id);
+    visit(fields_shift + 2, signal.name, no_id);
+    visit(fields_shift + 3, signal.detail, no_id);
+    visit(fields_shift + 4, signal.source, no_id);
   }
 
-  // It has no branches, since which fields come next is hard to predict.
   void pack(const Signal& signal, std::uint32_t gap) {
     std::uint32_t* const entry = &words_[used_];
     std::uint32_t head = signal.node | static_cast<std::uint32_t>(signal.kind) << kind_shift |
                          static_cast<std::uint32_t>(signal.clears) << clears_shift;
-    std::size_t length = 2;
+    std::size_t length = 3;
     each_field(signal, [&](unsigned bit, std::uint32_t field, std::uint32_t absent) {
-      const std::uint32_t present = field != absent ? 1 : 0;
-      entry[length] = field;
-      length += present;
-      head |= present << bit;
+      if (field == absent) return;
+      entry[length++] = field;
+      head |= 1U << bit;
     });
     entry[0] = head;
     entry[1] = gap;
+    entry[2] = signal.job;
     used_ += length;
   }
 

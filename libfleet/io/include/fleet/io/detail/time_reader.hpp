@@ -48,6 +48,7 @@ class TimeReader {
   }
 
  private:
+  Stamp read_any(std::string_view text);
   Stamp read_date(std::string_view text);
   void settle_order(WrittenDate& date, std::string_view text);
   void settle_year(WrittenDate& date, std::string_view text);
