@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Measures the precision, recall and delay of `fleetsim detect`, and prints Markdown tables.
 
-Public data is read from $FLEETSIM_DATA or ../shared/data, and passed over where it is absent.
+Public data is read from $FLEETSIM_DATA or traces/downloads, and passed over where it is absent.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-DATA = Path(os.environ.get("FLEETSIM_DATA", ROOT.parent / "shared" / "data"))
+DATA = Path(os.environ.get("FLEETSIM_DATA", ROOT / "traces" / "downloads"))
 METHODS: dict[str, list[str]] = {
     "robust": [],
     "minder": ["--method", "minder"],

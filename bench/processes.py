@@ -62,7 +62,7 @@ class GeneratedScenario:
 
 
 def infinitehbd(_: Tools) -> Path:
-    path = Path(os.environ.get("FLEETSIM_DATA", ROOT.parent / "shared" / "data"))
+    path = Path(os.environ.get("FLEETSIM_DATA", ROOT / "traces" / "downloads"))
     path = path / "infinitehbd" / "fault_trace.json"
     if not path.exists():
         raise Unavailable("public data 'infinitehbd' is absent; set FLEETSIM_DATA")

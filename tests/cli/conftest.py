@@ -57,7 +57,7 @@ def public_data():
     """Finds a public data set, which is never committed; skips the test where it is absent."""
 
     def find(name):
-        path = Path(os.environ.get("FLEETSIM_DATA", ROOT.parent / "shared" / "data")) / name
+        path = Path(os.environ.get("FLEETSIM_DATA", ROOT / "traces" / "downloads")) / name
         if not path.exists():
             pytest.skip(f"public data '{name}' is absent; set FLEETSIM_DATA")
         return path.resolve()

@@ -76,6 +76,7 @@ def test_lines_that_fail_show_expected_beside_actual(fleetsim, line, expected, a
 def test_lines_that_nothing_could_match_are_errors(fleetsim, line, cause):
     told = judged(fleetsim, line, status=2)
     assert PLACE in told and cause in told, told
+    assert cause in fleetsim("lint", "s.yaml", status=2).stderr
 
 
 def test_lines_still_apply_under_another_policy(fleetsim):

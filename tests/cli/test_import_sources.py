@@ -84,6 +84,37 @@ def test_kubernetes_events(fleetsim):
     ]
 
 
+def test_no_break_spaces_in_a_kubernetes_message_are_spaces(fleetsim):
+    message = "Node condition KernelDeadlock is now: True".replace(" ", "\u00a0")
+    subject = {"kind": "Node", "name": "a"}
+    event = {"involvedObject": subject, "firstTimestamp": at("10:00"), "message": message}
+    fleetsim.write("e.json", json.dumps({"apiVersion": "v1", "items": [event]}))
+    assert pick(fleetsim.lines("import", "e.json"), "kind", "name") == [
+        ("condition", "KernelDeadlock")
+    ]
+
+
+def test_no_break_spaces_in_a_topology_are_spaces(fleetsim):
+    fleetsim.write("topology.conf", "SwitchName=leaf\u00a0Nodes=n[1-3]\n")
+    flaps = [{"at": 1, "node": f"n{number}", "kind": "link_flap"} for number in (1, 2, 3)]
+    fleetsim.write("t.jsonl", "\n".join(map(json.dumps, flaps)))
+    log = fleetsim.lines("replay", "t.jsonl", "topology.conf", "--format", "jsonl")
+    assert pick(log, "blames", "subject") == [("link", "leaf")]
+
+
+def test_an_nvsentinel_event_gives_a_signal_for_each_of_its_gpus(fleetsim):
+    def event(clock, gpus, **more):
+        entities = [{"entityType": "GPU", "entityValue": gpu} for gpu in gpus]
+        fields = {"nodeName": "a", "generatedTimestamp": at(clock), "checkName": "GpuNvlinkWatch"}
+        return json.dumps({**fields, "entitiesImpacted": entities, **more})
+
+    fleetsim.write("e.jsonl", event("10:00", "011") + "\n" + event("10:05", "1", isHealthy=True))
+    assert pick(fleetsim.lines("import", "e.jsonl"), "gpu", "until") == [
+        ("0", None),
+        ("1", at("10:05")),
+    ]
+
+
 @pytest.mark.parametrize("wrapped", [True, False])
 def test_nvsentinel_events(fleetsim, wrapped):
     def event(time, check, **more):

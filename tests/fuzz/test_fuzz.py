@@ -26,6 +26,8 @@ RUNS = {
     "gates": 10000,
     "state": 2000,
 }
+# Under libFuzzer, `./dev fuzz SECONDS` runs each for that long instead.
+SECONDS = os.environ.get("FLEETSIM_FUZZ_SECONDS")
 SHIPPED_SEEDS = {"yaml": "policies", "policy": "policies", "scenario": "scenarios"}
 
 pytestmark = pytest.mark.skipif(not FUZZ.exists(), reason="the target 'fuzz' is not built")
@@ -40,13 +42,14 @@ def test_nothing_breaks_the_parser(target, tmp_path):
         seeds += sorted((ROOT / SHIPPED_SEEDS[target]).rglob("*.yaml"))
     for seed in seeds:
         shutil.copy(seed, corpus / f"{seed.parent.name}-{seed.name}")
-    flags = [f"--target={target}", f"-runs={RUNS[target]}", "-seed=1", "-timeout=60"]
+    length = [f"-max_total_time={SECONDS}"] if SECONDS else [f"-runs={RUNS[target]}", "-seed=1"]
+    flags = [f"--target={target}", *length, "-timeout=60"]
     result = subprocess.run(
         [FUZZ, *flags, f"-artifact_prefix={tmp_path}/", corpus], capture_output=True, check=False
     )
     report = result.stderr.decode(errors="replace")
     assert result.returncode == 0, f"{report[-6000:]}\nThe input is in {tmp_path}"
-    assert int(re.search(r"Done (\d+) runs", report)[1]) >= RUNS[target]
+    assert int(re.search(r"Done (\d+) runs", report)[1]) >= (1 if SECONDS else RUNS[target])
 
 
 def test_every_target_is_run():

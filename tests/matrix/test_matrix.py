@@ -100,10 +100,15 @@ def test_the_detector_gives_the_same_bits_in_every_build(cores):
 
 
 @pytest.fixture(scope="module")
-def address():
+def fuzzer():
     flags = f"-O1 -gline-tables-only {WIDE} -D_GLIBCXX_ASSERTIONS {SANITIZE}"
     settings = ["-DFLEETSIM_TESTS=ON", "-DFLEETSIM_LIBFUZZER=ON"]
-    return build("address", ROOT, "clang++", flags, ["fleetsim", "fuzz", "unit_tests"], *settings)
+    return build("address", ROOT, "clang++", flags, ["fuzz"], *settings)
+
+
+@pytest.fixture(scope="module")
+def address(fuzzer):
+    return compile_in(fuzzer, "fleetsim", "unit_tests")
 
 
 def test_goldens_and_unit_tests_under_asan_and_ubsan(address):
@@ -115,8 +120,10 @@ def test_the_suite_under_asan_and_ubsan(address):
     suite(address, "tests/cli")
 
 
-def test_libfuzzer_under_asan_and_ubsan(address):
-    suite(address, "tests/fuzz")
+def test_libfuzzer_under_asan_and_ubsan(fuzzer):
+    test = "tests/fuzz/test_fuzz.py::test_nothing_breaks_the_parser"
+    targets = os.environ.get("FLEETSIM_FUZZ_TARGETS", "").split()
+    suite(fuzzer, *([f"{test}[{target}]" for target in targets] or [test]))
 
 
 @pytest.fixture(scope="module")

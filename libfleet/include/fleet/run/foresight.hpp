@@ -24,6 +24,7 @@ class Foresight {
 
   /// To be called after each recorded signal, with those that follow it.
   [[gnu::always_inline]] void read_ahead(std::span<const Signal> coming) {
+    if (coming.size() > 2 * far) prefetch(coming[2 * far].at);
     if (coming.size() > near) fetch(coming[near]);
     if (coming.size() > far && troubling_.contains(coming[far].kind)) expect(coming[far].node);
     if (coming.size() % (far / depths) == 0) deepen();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "../load/scenario.hpp"
+#include "fleet/io/check.hpp"
 #include "fleet/io/detail/files.hpp"
 #include "rule_lint.hpp"
 
@@ -181,6 +182,7 @@ std::vector<LintFinding> lint(const std::string& input, const LoadOptions& optio
     const yaml::Value root = yaml::parse(read_file(input), input);
     if (holds_scenario(root)) {
       const Setup setup = load::read_setup(root, input, options, {}, &tree);
+      const ExpectationJudge refuses_bad_lines(setup, reload_from_file(input, options));
       Linter linter(setup, tree.root);
       linter.check_policy({});
       linter.check_scenario(setup, root);

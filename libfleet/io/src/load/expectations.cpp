@@ -32,20 +32,6 @@ Bounds read_bounds(const Value& value) {
   return {least, most};
 }
 
-/// A misspelled value would make a `never` line that cannot fail.
-void check_field(Field field, const Value& value, const Draft& draft) {
-  if (value.text.find_first_of("*?[,") != std::string::npos) return;
-  if (field == Field::event) as::choice<Event>.read(value);
-  if (field == Field::from || field == Field::to) as::choice<State>.read(value);
-  if (field == Field::blames) as::choice<About>.read(value);
-  if (field == Field::outcome) as::choice<Outcome>.read(value);
-  if (field == Field::signal) as::choice<SignalKind>.read(value);
-  const Names& nodes = draft.scenario.names.nodes;
-  if (field == Field::node && nodes.find(value.text) == no_id) {
-    value.refuse(unknown_word("node", value.text, words_of(nodes.all())));
-  }
-}
-
 void declare_occurrence(Keys& keys, Draft& draft, Occurrence& occurrence, bool happens) {
   keys.shared_as(happens ? "happens" : "never");
   for (const std::string_view name : field_names) {
@@ -57,10 +43,7 @@ void declare_occurrence(Keys& keys, Draft& draft, Occurrence& occurrence, bool h
   const Value* const times = happens ? keys.raw("times", bounds_shape, "How often.") : nullptr;
   if (!keys.done()) return;
   for (const Value& member : keys.value().items) {
-    const auto field = enum_named<Field>(member.key);
-    if (!field) continue;
-    occurrence.fields[member.key] = as::text.read(member);
-    check_field(*field, member, draft);
+    if (enum_named<Field>(member.key)) occurrence.fields[member.key] = as::text.read(member);
   }
   keys.one_of({"at", "after"}, false);
   keys.one_of({"at", "before"}, false);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "fleet/kernel/draw.hpp"
 #include "scenario.hpp"
@@ -127,7 +128,7 @@ void scale_fleet(Draft& draft) {
   if (static_cast<double>(scenario.events.size()) * wanted / size > most_resampled) {
     throw Error(option, "the resampled records would be past the limit of 50,000,000 signals");
   }
-  if (draft.setup.only_recorded_nodes) {
+  if (std::exchange(draft.setup.only_recorded_nodes, false)) {
     draft.setup.notes.emplace_back(
         "warning: without --nodes, only nodes that appear in the records are resampled, which "
         "overstates the failure rate");

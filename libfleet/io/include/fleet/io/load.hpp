@@ -51,7 +51,7 @@ struct Setup {
   std::string timezone = "UTC";
   bool pins_summary = false;               ///< `golden: summary`, in place of the whole log.
   bool synthetic = false;                  ///< The input says that it is.
-  bool only_recorded_nodes = false;        ///< Its fleet lacks the nodes that never failed.
+  bool only_recorded_nodes = false;        ///< Its fleet is just the nodes in its records.
   std::optional<double> classified_share;  ///< Of recorded outages, by the label table.
   std::vector<std::string> assumptions;    ///< What the result rests on, in sentences.
   std::vector<std::string> notes;          ///< For standard error: what was read, and warnings.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 // Small steps of hand-written scanners, inline because they run for every line.
@@ -55,6 +56,24 @@ constexpr std::string_view take_word(std::string_view& text) {
 constexpr std::string_view text_after(std::string_view text, std::string_view marker) {
   const std::size_t found = text.find(marker);
   return found == nowhere ? std::string_view{} : text.substr(found + marker.size());
+}
+
+/// Without the colour codes of a terminal, or the no-break spaces of a web page.
+inline std::string without_styling(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    if (take_prefix(text, "\x1b[")) {
+      take_while(text,
+                 [](char letter) { return is_digit(letter) || letter == ';' || letter == ':'; });
+      if (!take_prefix(text, "m")) take_prefix(text, "K");
+    } else if (take_prefix(text, "\u00a0")) {
+      plain += ' ';
+    } else {
+      plain += text[0];
+      text.remove_prefix(1);
+    }
+  }
+  return plain;
 }
 
 /// The value of at most 18 digits.

@@ -64,9 +64,13 @@ void Reading::reject(const std::string& cause) {
 }
 
 std::string_view Reading::host(std::string_view written) const {
+  constexpr std::size_t longest_host = 255;
   const std::string_view name = written.empty() ? options.node : written;
   if (name.empty()) throw Ambiguous("it names no host; give one with --node");
-  if (name.size() > 255) throw Error("the host name is past the limit of 255 bytes");
+  // A byte that is not text is written as an escape, and what is written must read back.
+  if (name.size() > longest_host / 4 && printable(name).size() > longest_host) {
+    throw Error("the host name is past the limit of 255 bytes");
+  }
   return options.short_hosts ? short_host(name) : name;
 }
 

@@ -76,24 +76,6 @@ class LogTimes {
   bool rebooted_ = false;
 };
 
-/// Without the colour codes of a terminal, or the no-break spaces of a web page.
-std::string without_styling(std::string_view text) {
-  std::string plain;
-  while (!text.empty()) {
-    if (take_prefix(text, "\x1b[")) {
-      take_while(text,
-                 [](char letter) { return is_digit(letter) || letter == ';' || letter == ':'; });
-      if (!take_prefix(text, "m")) take_prefix(text, "K");
-    } else if (take_prefix(text, "\u00a0")) {
-      plain += ' ';
-    } else {
-      plain += text[0];
-      text.remove_prefix(1);
-    }
-  }
-  return plain;
-}
-
 bool is_log_line(std::string_view text) {
   const LogLine line = split_log_line(text);
   if (line.clock == LogLine::Clock::none)

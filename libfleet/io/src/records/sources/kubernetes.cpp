@@ -82,7 +82,7 @@ class KubernetesSource final : public Source {
   Outcome read_event(const Json& event, Reading& reading, Collector& collector) {
     const Json subject = event["regarding"] ? event["regarding"] : event["involvedObject"];
     if (subject["kind"].text() != "Node") return "not about a node";
-    const std::string text = first_text({event["message"], event["note"]});
+    const std::string text = without_styling(first_text({event["message"], event["note"]}));
     std::string_view message = text;
     const bool combined = take_prefix(message, "(combined from similar events): ");
     const bool is_condition = take_prefix(message, "Node condition ");

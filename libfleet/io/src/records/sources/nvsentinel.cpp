@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "../alerts.hpp"
 #include "../logs/kernel_message.hpp"
 #include "../trace_event.hpp"
@@ -22,15 +24,19 @@ Stamp generated_time(const Json& stamp, Reading& reading) {
   return {reading.times.read(unwrapped_text(stamp["seconds"])).at + nanos / 1000, true};
 }
 
-/// The PCI address where there is one, since kernel logs name a GPU by that.
-std::string impacted_gpu(const Json& event) {
+/// By PCI address where there is one, since kernel logs name a GPU by that. One empty name if the
+/// event names none.
+std::vector<std::string> impacted_gpus(const Json& event) {
+  std::vector<std::string> gpus;
   for (const std::string_view type : {"pci", "gpu", "gpuuuid"}) {
     for (const Json& entity : event["entitiesImpacted"].items()) {
-      if (plain_key(entity["entityType"].text()) == type)
-        return gpu_name(entity["entityValue"].text());
+      if (plain_key(entity["entityType"].text()) != type) continue;
+      std::string gpu = gpu_name(entity["entityValue"].text());
+      if (std::find(gpus.begin(), gpus.end(), gpu) == gpus.end()) gpus.push_back(std::move(gpu));
     }
+    if (!gpus.empty()) return gpus;
   }
-  return {};
+  return {""};
 }
 
 /// Makes the signal an Xid or an SXid if the code or its check says so.
@@ -83,20 +89,23 @@ class NvSentinelSource final : public Source {
       throw Error("a health event needs 'nodeName'");
     Signal common =
         collector.signal(reading, generated_time(time, reading), node, SignalKind::condition);
-    common.gpu = collector.word(impacted_gpu(event));
+    std::vector<NameId> gpus;
+    for (const std::string& gpu : impacted_gpus(event)) gpus.push_back(collector.word(gpu));
     common.source = collector.word(agent);
     std::vector<std::string> codes;
     for (const Json& code : event["errorCode"].items()) codes.push_back(code.text());
     if (codes.empty()) codes.push_back(event["errorCode"].text());
+    if (gpus.size() > 1) collector.expand(codes.size() * gpus.size());
+    const bool healthy = event["isHealthy"].text() == "true";
     for (const std::string& code : codes) {
       Signal signal = common;
       classify_code(signal, code, check);
-      if (event["isHealthy"].text() == "true") {
-        alerts_.recover(signal, check);
-        continue;
+      if (!healthy && signal.kind == SignalKind::condition)
+        name_condition(signal, event, code, collector);
+      for (const NameId gpu : gpus) {
+        signal.gpu = gpu;
+        healthy ? alerts_.recover(signal, check) : alerts_.raise(signal, check);
       }
-      if (signal.kind == SignalKind::condition) name_condition(signal, event, code, collector);
-      alerts_.raise(signal, check);
     }
     return line_used;
   }

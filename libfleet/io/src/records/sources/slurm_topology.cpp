@@ -18,7 +18,7 @@ class SlurmTopologySource final : public Source {
   [[nodiscard]] bool recognises(const Preview& preview) const override {
     const Words lines = split(preview.text.substr(0, 65536), '\n');
     return std::any_of(lines.begin(), lines.end(), [](std::string_view line) {
-      const std::string key = lower(trim(line.substr(0, line.find('='))));
+      const std::string key = lower(trim(without_styling(line.substr(0, line.find('=')))));
       return has_text(line, "=") && (key == "switchname" || key == "blockname");
     });
   }
@@ -30,7 +30,7 @@ class SlurmTopologySource final : public Source {
       entry.clear();
     };
     for (std::string_view line; reading.next_line(line);) {
-      entry += trim(line.substr(0, line.find('#')));
+      entry += trim(without_styling(line.substr(0, line.find('#'))));
       if (entry.ends_with('\\') && entry.size() < longest_line) {
         entry.pop_back();
         reading.tally.pass("continued");
