@@ -27,6 +27,54 @@ TEST_CASE("a window includes its ends and holds each value's latest signal") {
   CHECK(verdict.evidence[2].node == 3);
 }
 
+TEST_CASE("evidence keeps each signal's file and line, over several files") {
+  for (const std::uint32_t at_least : {3U, 4U}) {
+    TriageRig rig({counting({Distinct::signal, "node", at_least})});
+    const std::vector<NameId> files{7, 7, 8, no_id, 7};
+    for (std::uint32_t line = 0; line < files.size(); ++line) {
+      Signal signal = rig.signal(line, 5, SignalKind::xid);
+      signal.file = files[line];
+      signal.line = line;
+      rig.triage().observe(signal, rig.verdicts);
+    }
+    REQUIRE(rig.verdicts.size() == files.size() + 1 - at_least);
+    for (const Verdict& verdict : rig.verdicts) {
+      REQUIRE(verdict.evidence.size() == at_least);
+      for (const Evidence& each : verdict.evidence) {
+        CHECK(each.at == each.line * second);
+        CHECK(each.file == files[each.line]);
+      }
+    }
+  }
+}
+
+TEST_CASE("a signal that has waited is counted at its own time, whatever other nodes did") {
+  for (const Distinct distinct : {Distinct::signal, Distinct::gpu}) {
+    Rule rule = counting({distinct, "node", 1, minute});
+    rule.lasting = 30 * second;
+    TriageRig rig({rule});
+    rig.send(0, 0, SignalKind::condition);
+    rig.send(20, 1, SignalKind::condition);
+    rig.send(40, 0, SignalKind::condition);
+    rig.story();
+    REQUIRE(rig.verdicts.back().subject == 1);
+    CHECK(rig.verdicts.back().evidence.at(0).at == 20 * second);
+  }
+}
+
+TEST_CASE("a neighbour excuses a signal however many others have come since") {
+  Rule rule{.name = "r", .match = kinds({SignalKind::xid}), .response = {Then::repair}};
+  rule.unless = {kinds({SignalKind::link_flap}), minute};
+  for (const double gap : {0.001, 0.5}) {
+    TriageRig rig({rule});
+    rig.send(0, 0, SignalKind::link_flap);
+    for (int flap = 1; flap <= 3000; ++flap) rig.send(flap * gap, 1, SignalKind::link_flap);
+    rig.send(3000 * gap, 0, SignalKind::xid);
+    rig.send(3000 * gap, 1, SignalKind::xid);
+    CHECK(rig.story() == (gap < 0.01 ? "" : "1560 r n0"));
+  }
+}
+
 TEST_CASE("a bad job shields its nodes, whose counts go on") {
   Rule bad_job = counting({Distinct::node, "job", 3}, Then::blame_job);
   bad_job.report_every = never;

@@ -16,12 +16,14 @@ namespace fleet::detail {
 inline constexpr std::uint32_t evidence_limit = 16;
 
 /// A rule's `count`. Only a trend needs more than the latest `at_least` values, so any other count
-/// stops there.
+/// stops there. A signal that comes behind a later one of its bucket counts at that one's time.
 class Counter {
  public:
-  Counter(const Count& count, Id expected_buckets)
+  /// `wait` is how late a signal can come, having sat out the rule's `for` or `unless`.
+  Counter(const Count& count, Duration wait, Id expected_buckets)
       : within_(count.within),
         burst_(count.burst),
+        kept_for_(after(wait, std::max(within_, burst_))),
         at_least_(std::max(count.at_least, 1U)),
         distinct_(count.distinct),
         rising_(count.rising),
@@ -32,8 +34,6 @@ class Counter {
   /// Returns the bucket if the count holds with this signal, and else `no_id`.
   [[gnu::always_inline]] Id add(Id bucket, const Signal& signal) {
     if (distinct_ == Distinct::job && signal.job == no_id) return no_id;
-    // A signal that had to wait can arrive behind a later one.
-    latest_ = std::max(latest_, signal.at);
     return short_.ready(bucket, signal.file) ? add_short(bucket, signal)
                                              : add_slowly(bucket, signal);
   }
@@ -70,13 +70,14 @@ class Counter {
     long_.clear(bucket);
   }
 
-  void fields(auto& archive) { archive(short_, long_, latest_, adds_, sweep_at_); }
+  void fields(auto& archive) { archive(short_, long_, adds_, sweep_at_); }
 
  private:
   [[gnu::always_inline]] Id add_short(Id bucket, const Signal& signal) {
-    short_.push(bucket, {latest_, signal.node, signal.job}, signal.line, repeat_in(bucket, signal));
+    const Time at = std::max(signal.at, short_[bucket].places.back().at);
+    short_.push(bucket, {at, signal.node, signal.job}, signal.line, repeat_in(bucket, signal));
     const Time oldest = short_[bucket].places[ShortWindows::length - at_least_].at;
-    return oldest >= latest_ - within_ ? bucket : no_id;
+    return oldest >= at - within_ ? bucket : no_id;
   }
 
   [[gnu::noinline]] Id add_slowly(Id bucket, const Signal& signal) {
@@ -96,14 +97,14 @@ class Counter {
     if (distinct_ == Distinct::job)
       return {same(middle.job, signal.job), same(newest.job, signal.job)};
     if (distinct_ == Distinct::signal) return {};
-    return {0, newest.at >= latest_ - latest_ % day ? 1U : 0U};
+    return {0, newest.at >= signal.at - signal.at % day ? 1U : 0U};
   }
 
-  [[nodiscard]] std::uint64_t value_of(const Signal& signal) const {
+  [[nodiscard]] std::uint64_t value_of(const Signal& signal, Time at) const {
     if (distinct_ == Distinct::node) return signal.node;
     if (distinct_ == Distinct::job) return signal.job;
     if (distinct_ == Distinct::gpu) return pair_key(signal.node, signal.gpu);
-    return distinct_ == Distinct::signal ? adds_ : static_cast<std::uint64_t>(latest_ / day);
+    return distinct_ == Distinct::signal ? adds_ : static_cast<std::uint64_t>(at / day);
   }
 
   [[nodiscard]] Sightings live(Id bucket, Time now) const {
@@ -111,31 +112,31 @@ class Counter {
   }
 
   bool add_long(Id bucket, const Signal& signal) {
-    if (++adds_ >= sweep_at_) sweep();
-    const Evidence seen{latest_, signal.node, signal.job, signal.file, signal.line};
+    if (++adds_ >= sweep_at_) sweep(signal.at);
     Sighting* newest = long_.newest(bucket);
-    if (burst_ > 0 && newest != nullptr && latest_ - newest->seen.at <= burst_) {
+    const Time at = newest == nullptr ? signal.at : std::max(signal.at, newest->seen.at);
+    const Evidence seen{at, signal.node, signal.job, signal.file, signal.line};
+    if (burst_ > 0 && newest != nullptr && at - newest->seen.at <= burst_) {
       newest->seen = seen;
     } else {
-      long_.push(bucket, {seen, value_of(signal)}, distinct_ != Distinct::signal, latest_ - within_,
+      long_.push(bucket, {seen, value_of(signal, at)}, distinct_ != Distinct::signal, at - within_,
                  rising_ ? std::numeric_limits<std::size_t>::max() : at_least_);
     }
-    return holds(bucket, latest_);
+    return holds(bucket, at);
   }
 
-  [[gnu::noinline]] void sweep() {
+  [[gnu::noinline]] void sweep(Time now) {
     sweep_at_ = adds_ + 4 * long_.buckets() + 1024;
-    if (within_ == never) return;
-    long_.sweep(latest_ - std::max(within_, burst_));
+    if (kept_for_ != never) long_.sweep(now - kept_for_);
   }
 
   Duration within_;
   Duration burst_;
+  Duration kept_for_;
   std::uint32_t at_least_;
   Distinct distinct_;
   bool rising_;
   bool is_short_;
-  Time latest_ = 0;
   std::uint64_t adds_ = 0;
   std::uint64_t sweep_at_ = 1024;
   ShortWindows short_;

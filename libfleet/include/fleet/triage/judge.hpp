@@ -42,7 +42,9 @@ class Judge {
         topic_is_bucket_(then_ == Then::page || scope_.per() == per_of_subject(then_)),
         own_bucket_(scope_.per() == Scope::Per::job ? &Signal::job : &Signal::node),
         report_every_(rule_->report_every),
-        counter_(rule_->count.value_or(Count{}), scope_.expected_buckets(jobs)),
+        counter_(rule_->count.value_or(Count{}),
+                 std::max(rule_->lasting, rule_->unless ? rule_->unless->within : 0),
+                 scope_.expected_buckets(jobs)),
         sole_links_(fleet),
         links_(*rule_, fleet) {}
 
