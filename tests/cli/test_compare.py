@@ -171,6 +171,19 @@ def test_a_wait_is_charged_to_its_guard(fleetsim, pair):
     assert (group["rule"], group["guard"], len(group["incidents"])) == ("budget", True, 1)
 
 
+def test_a_cordon_that_is_held_past_the_end_of_its_fault_is_one_incident(fleetsim):
+    faults = "{at: 0s, node: 'n[1-2]', kind: off_bus}, {at: 1h, node: n3, kind: off_bus, lasts: 1h}"
+    scenario = fleetsim.write(
+        "s.yaml", f"duration: 2d\nfleet: ['n[1-4]']\nworld: {{ticket: 10h}}\nfaults: [{faults}]"
+    )
+    budget = "budget: {max_unavailable: 1, counts: [Cordoned, Draining, Quarantined]}"
+    tight = policy(fleetsim, "a.yaml", HANDS, more=budget)
+    found = compare(fleetsim, [scenario], tight, tight, "--change=policy.budget.max_unavailable=3")
+    assert [(each["rule"], len(each["incidents"])) for each in found["incident_groups"]] == [
+        ("budget", 2)
+    ]
+
+
 def test_doing_nothing_is_charged_until_the_other_side_is_done(fleetsim):
     records = trace(fleetsim, {"at": 0, "node": "a", "kind": "xid", "code": 79})
     hands = policy(fleetsim, "hands.yaml", HANDS)

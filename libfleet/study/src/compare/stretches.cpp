@@ -37,6 +37,12 @@ bool is_own_fault(const Decision& decision) {
          decision.reason != name_of(Origin::noise);
 }
 
+bool calls_off_repair(const Decision& decision) {
+  return decision.outcome == Outcome::withdrawn ||
+         (decision.event == Event::order && decision.outcome == Outcome::acted &&
+          decision.action == name_of(Deed::cancel));
+}
+
 class StretchFinder {
  public:
   explicit StretchFinder(const Scenario& scenario) : nodes_(scenario.fleet.size()) {
@@ -114,7 +120,7 @@ class StretchFinder {
     note(stretch, decision);
     if (event == Event::transition) node.state = decision.to;
     if (event == Event::transition || event == Event::blocked) node.held = event == Event::blocked;
-    if (decision.outcome == Outcome::withdrawn) node.held = false;
+    if (calls_off_repair(decision)) node.held = false;
     if (event == Event::ticket) node.ticket = decision.outcome == Outcome::opened;
     if (event == Event::approval) node.approval = decision.outcome == Outcome::requested;
     if (is_own_fault(decision)) {
@@ -123,10 +129,7 @@ class StretchFinder {
       node.faults = std::max(node.faults + (begins ? 1 : -1), 0);
     }
     // A guard may hold even the cordon, and the node is not done with until that comes.
-    if (!node.away() && !node.ticket && !node.approval && event != Event::blocked) {
-      node.open.reset();
-      node.held = false;
-    }
+    if (!node.away() && !node.ticket && !node.approval && !node.held) node.open.reset();
   }
 
   std::vector<Node> nodes_;
