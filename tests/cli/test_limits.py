@@ -140,6 +140,7 @@ CASES = [
     ),
     ("A date in records", "9999", lambda: records("at,node,kind\n9999-01-01T00:00:00Z,a,off_bus")),
     ("A line", "16 MiB", lambda: records(zstd(b"at,node,kind\n") + zstd(b"x" * MIB, 100_000))),
+    ("A line", "16 MiB", lambda: records("at,node,kind\n" + "x" * (16 * MIB + 1) + "\n")),
     (
         "A JSON record",
         "256 MiB",
@@ -157,6 +158,15 @@ CASES = [
         lambda: records(
             zstd(f"[1.0] {XID}\n".encode()) + zstd((b"[2.0] " + b"x" * 8000 + b"\n") * 1000, 9999),
             "import f --node a",
+        ),
+    ),
+    (
+        "GPUs in one NVSentinel event",
+        "1,000 GPUs",
+        lambda: records(
+            '{"nodeName":"a","checkName":"c","generatedTimestamp":1741082460,"entitiesImpacted":['
+            + ",".join(f'{{"entityType":"GPU","entityValue":"{gpu}"}}' for gpu in range(80_000))
+            + "]}"
         ),
     ),
     (

@@ -70,14 +70,13 @@ bool Input::next_line(std::string_view& line) {
   std::size_t length = unread().find('\n');
   while (length == std::string_view::npos) {
     const std::size_t searched = end_ - start_;
-    if (searched > longest_line) {
-      throw Error({name_, line_ + 1}, "the line is past the limit of 16 MiB");
-    }
-    if (!read_more()) break;
+    if (searched > longest_line || !read_more()) break;
     length = unread().find('\n', searched);
   }
   if (start_ == end_) return false;
   line = unread().substr(0, length);
+  if (line.size() > longest_line)
+    throw Error({name_, line_ + 1}, "the line is past the limit of 16 MiB");
   start_ = std::min(end_, start_ + line.size() + 1);
   while (!line.empty() && line.back() == '\r') line.remove_suffix(1);
   // Files joined by `cat` keep their marks.

@@ -33,6 +33,7 @@ std::vector<std::string> impacted_gpus(const Json& event) {
       if (plain_key(entity["entityType"].text()) != type) continue;
       std::string gpu = gpu_name(entity["entityValue"].text());
       if (std::find(gpus.begin(), gpus.end(), gpu) == gpus.end()) gpus.push_back(std::move(gpu));
+      if (gpus.size() > 1000) throw Error("the event is past the limit of 1,000 GPUs");
     }
     if (!gpus.empty()) return gpus;
   }
