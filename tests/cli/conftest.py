@@ -59,7 +59,7 @@ def public_data():
     def find(name):
         path = Path(os.environ.get("FLEETSIM_DATA", ROOT / "traces" / "downloads")) / name
         if not path.exists():
-            pytest.skip(f"public data '{name}' is absent; set FLEETSIM_DATA")
+            pytest.skip(f"public data '{name}' is absent; see docs/testing.md")
         return path.resolve()
 
     return find

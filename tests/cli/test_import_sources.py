@@ -98,7 +98,7 @@ def test_no_break_spaces_in_a_topology_are_spaces(fleetsim):
     fleetsim.write("topology.conf", "SwitchName=leaf\u00a0Nodes=n[1-3]\n")
     flaps = [{"at": 1, "node": f"n{number}", "kind": "link_flap"} for number in (1, 2, 3)]
     fleetsim.write("t.jsonl", "\n".join(map(json.dumps, flaps)))
-    log = fleetsim.lines("replay", "t.jsonl", "topology.conf", "--format", "jsonl")
+    log = fleetsim.lines("replay", "t.jsonl", "topology.conf", "--workload=none", "--format=jsonl")
     assert pick(log, "blames", "subject") == [("link", "leaf")]
 
 

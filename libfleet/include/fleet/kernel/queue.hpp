@@ -17,7 +17,7 @@ namespace fleet::detail {
 template <class Payload>
 class EventQueue {
  public:
-  /// `now` only helps to find the chain.
+  /// `at` must not be `never`. `now` only helps to find the chain.
   void push(Time now, Time at, std::uint8_t phase, const Payload& payload) {
     const Place place{at, std::uint64_t{phase} << 56U | ++pushed_};
     const Id slot = store({place, no_id, payload});

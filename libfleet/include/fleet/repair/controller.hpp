@@ -14,6 +14,9 @@
 #include "fleet/repair/visit.hpp"
 
 namespace fleet {
+namespace detail {
+class Foresight;
+}  // namespace detail
 
 /// The repair controller: verdicts and answers in, commands and decisions out. Feed it, then call
 /// `reconcile` whenever the clock reaches `next_wake`. Its arguments must outlive it.
@@ -32,16 +35,6 @@ class Controller {
   void submit(Verdict verdict) {
     now_ = std::max(now_, verdict.at);
     inbox_.push_back(std::make_shared<const Verdict>(std::move(verdict)));
-  }
-
-  /// An optional hint that the node is about to have a verdict or an order. It changes nothing.
-  /// A second call, with a depth of 1, fetches what the first one's memory points to.
-  void prefetch(NodeId node, int depth = 0) const {
-    office_.history.prefetch(node, depth);
-    if (depth > 0) return;
-    detail::prefetch(office_.files[node]);
-    office_.rota.prefetch(node);
-    office_.guards.prefetch(node);
   }
 
   /// An answer to a command that has since been superseded is ignored.
@@ -115,6 +108,17 @@ class Controller {
   }
 
  private:
+  friend class detail::Foresight;
+
+  /// A depth of 1 fetches what the memory of depth 0 points to.
+  void prefetch(NodeId node, int depth = 0) const {
+    office_.history.prefetch(node, depth);
+    if (depth > 0) return;
+    detail::prefetch(office_.files[node]);
+    office_.rota.prefetch(node);
+    office_.guards.prefetch(node);
+  }
+
   void open(Time now, ControllerOutput& out) {
     now_ = now;
     office_.journal.open(now, out);

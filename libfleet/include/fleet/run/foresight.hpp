@@ -45,8 +45,8 @@ class Foresight {
     if (pending_ > 0) follow_pointers();
   }
 
-  /// The controller is about to take it.
-  void expect(const Verdict& verdict) const {
+  /// Of a verdict that the controller is about to take.
+  void fetch_subject(const Verdict& verdict) const {
     if (verdict.blames == About::node) fetch(verdict.subject);
     if (verdict.blames == About::job)
       prefetch(world_.ground.scenario.names.jobs.all()[verdict.subject]);
@@ -58,7 +58,7 @@ class Foresight {
   static constexpr int depths = 4;
 
   [[gnu::always_inline]] void fetch(const Signal& signal) const {
-    prefetch(world_.ground.jobs[signal.node]);
+    prefetch(world_.ground.job_on[signal.node]);
     plane_.triage().prefetch(signal);
   }
 

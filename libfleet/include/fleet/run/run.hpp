@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include "fleet/run/closing.hpp"
@@ -141,7 +142,7 @@ class Run {
   void observe(const Signal& signal) {
     recorder_.signal(signal, world_);
     plane_.observe(signal);
-    if (!plane_.verdicts().empty()) foresight_.expect(plane_.verdicts().back());
+    if (!plane_.verdicts().empty()) foresight_.fetch_subject(plane_.verdicts().back());
   }
 
   void carry_out(Time now) {

@@ -68,7 +68,8 @@ class Judge {
     }
   }
 
-  /// Counts the signal. Unless it returns `no_id`, `decide` must follow with what it returned.
+  /// Counts the signal. Returns `no_id` if the count does not hold. Otherwise `decide` must follow
+  /// with the result: the bucket, or `SoleLinks::several` if the signal has yet to count on each.
   [[gnu::noinline, gnu::flatten]] Id weigh(const Signal& signal) {
     if (route_ == Route::own_count) {
       kinds_.insert(signal.kind);

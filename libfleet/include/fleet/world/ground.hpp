@@ -98,7 +98,7 @@ class Ground {
         seed(run_seed),
         horizon(last),
         machines(input.fleet.size()),
-        jobs(input.fleet.size(), no_id) {
+        job_on(input.fleet.size(), no_id) {
     for (NodeId node = 0; node < machines.size(); ++node) {
       machines[node].spare = input.fleet.group(node).spare;
     }
@@ -194,7 +194,7 @@ class Ground {
   Time now = 0;
   Time last_active = 0;
   std::vector<Machine> machines;
-  std::vector<JobId> jobs;      ///< By node: the job that a signal from it is charged to.
+  std::vector<JobId> job_on;    ///< By node: the job that a signal from it is charged to.
   std::vector<NodeId> stirred;  ///< Nodes whose drain, if they have one, should be looked at.
   NodeId foreseen = no_id;      ///< A hint: something will soon happen to this node.
   Outbox out;

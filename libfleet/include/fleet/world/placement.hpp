@@ -95,7 +95,7 @@ class Placement {
     if (machine.cordoned) ground_.out.violations.emplace_back("placement on a cordoned node", node);
     machine.task = id;
     machine.seat = seat;
-    ground_.jobs[node] = tasks_[id].job->stand_in ? no_id : tasks_[id].job->id;
+    ground_.job_on[node] = tasks_[id].job->stand_in ? no_id : tasks_[id].job->id;
     tasks_[id].nodes[seat] = node;
     if (!machine.faults.empty()) {
       tasks_[id].troubled.push_back(node);
@@ -106,7 +106,7 @@ class Placement {
 
   void vacate(NodeId node) {
     Machine& machine = ground_.machines[node];
-    machine.task = ground_.jobs[node] = no_id;
+    machine.task = ground_.job_on[node] = no_id;
     if (machine.cordoned) ground_.stirred.push_back(node);
     if (!machine.faults.empty()) ground_.out.changed.push_back(node);
     pool.refresh(node);

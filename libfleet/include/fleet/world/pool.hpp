@@ -27,7 +27,7 @@ class Pool {
   explicit Pool(const Ground& ground)
       : ground_(ground), probation_((ground.machines.size() + 63) / 64) {
     free_.fill(probation_);
-    occupied_.fill(Bits((probation_.size() + 63) / 64));
+    free_words_.fill(Bits((probation_.size() + 63) / 64));
     for (NodeId node = 0; node < ground.machines.size(); ++node) refresh(node);
   }
 
@@ -86,14 +86,14 @@ class Pool {
     if (change == 0) return;
     counts_[set] += change;
     grew = grew || on;
-    put(occupied_[set], node / 64, free_[set][node / 64] != 0);
+    put(free_words_[set], node / 64, free_[set][node / 64] != 0);
   }
 
   /// The first word at or after `index` that has a free node; past the last if there is none.
   [[nodiscard]] std::size_t next_word(std::size_t set, std::size_t index) const {
-    const Bits& occupied = occupied_[set];
-    for (; index / 64 < occupied.size(); index = index / 64 * 64 + 64) {
-      const std::uint64_t ahead = occupied[index / 64] >> (index % 64);
+    const Bits& words = free_words_[set];
+    for (; index / 64 < words.size(); index = index / 64 * 64 + 64) {
+      const std::uint64_t ahead = words[index / 64] >> (index % 64);
       if (ahead != 0) return index + std::countr_zero(ahead);
     }
     return index;
@@ -122,8 +122,8 @@ class Pool {
 
   const Ground& ground_;
   Bits probation_;
-  std::array<Bits, 2> free_;      ///< Regular nodes, then spares.
-  std::array<Bits, 2> occupied_;  ///< A bit for each word of `free_` that is not zero.
+  std::array<Bits, 2> free_;        ///< Regular nodes, then spares.
+  std::array<Bits, 2> free_words_;  ///< A bit for each word of `free_` that is not zero.
   std::array<std::uint32_t, 2> counts_{};
   std::map<Labels, Bits> selectors_;
 };

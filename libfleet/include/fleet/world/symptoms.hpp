@@ -108,7 +108,7 @@ class Symptoms {
 
   /// With the job that runs on its node, which the fault may be about to kill.
   [[nodiscard]] Signal charged(Signal signal) const {
-    if (signal.job == no_id) signal.job = ground_.jobs[signal.node];
+    if (signal.job == no_id) signal.job = ground_.job_on[signal.node];
     return signal;
   }
 

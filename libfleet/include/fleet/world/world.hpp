@@ -59,13 +59,13 @@ class World final : public FleetView, public WorldView {
   void prefetch(NodeId node, int depth) const {
     recordings.prefetch(node, depth);
     if (depth > 0) return jobs.prefetch(node, depth);
-    detail::prefetch(ground.machines[node], ground.jobs[node]);
+    detail::prefetch(ground.machines[node], ground.job_on[node]);
     drains_.prefetch(node);
     executor_.prefetch(node);
     staff_.prefetch(node);
   }
 
-  [[nodiscard]] JobId job_on(NodeId node) const override { return ground.jobs[node]; }
+  [[nodiscard]] JobId job_on(NodeId node) const override { return ground.job_on[node]; }
   [[nodiscard]] const Labels* labels_of(JobId job) const override {
     return job < labels_.size() ? labels_[job] : nullptr;
   }

@@ -57,6 +57,10 @@ void Spool::move(const Renaming& ids, Time origin) {
 
 void Spool::place(Signal& signal, const Part& part) const {
   part.placing.apply(signal);
+  amend(signal);
+}
+
+void Spool::amend(Signal& signal) const {
   if (signal.kind == SignalKind::outage && amend_) amend_(signal);
 }
 
@@ -65,10 +69,8 @@ std::span<const Signal> Spool::next() {
   for (; playing_ < parts_.size(); ++playing_) {
     const Part& part = parts_[playing_];
     const std::span<Signal> played(batch_.data(), part.tape->play(batch_, part.placing));
-    if (amend_ && !part.tape->outages.empty()) {
-      for (Signal& signal : played) {
-        if (signal.kind == SignalKind::outage) amend_(signal);
-      }
+    if (!part.tape->outages.empty()) {
+      for (Signal& signal : played) amend(signal);
     }
     if (!played.empty()) return played;
   }

@@ -84,7 +84,7 @@ std::size_t Tape::play(std::span<Signal> batch, const Placing& placing) {
   static_assert(most_nodes <= 1U << kind_shift);
   if (!std::exchange(playing_, true)) {
     if (used_ > 0) unsaved_.emplace_back(words_.data(), words_.data() + used_);
-    words_.resize(block_words + longest_entry);
+    words_.resize(block_words);
     used_ = 0;
   }
   if (words_played_ == used_ && !load_block()) return 0;

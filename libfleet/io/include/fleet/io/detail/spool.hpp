@@ -41,6 +41,7 @@ class Spool final : public SignalSource {
   };
 
   void place(Signal& signal, const Part& part) const;
+  void amend(Signal& signal) const;
 
   std::vector<Part> parts_;
   std::size_t playing_ = 0;
