@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 namespace fleet::detail {
@@ -15,7 +16,7 @@ template <class... Objects>
     for (std::size_t offset = 0; offset < sizeof(Object); offset += cache_line) {
       __builtin_prefetch(first + offset);
     }
-    constexpr bool may_straddle = alignof(Object) < sizeof(Object) && alignof(Object) < cache_line;
+    constexpr bool may_straddle = alignof(Object) < std::min(sizeof(Object), cache_line);
     if (may_straddle) __builtin_prefetch(first + sizeof(Object) - 1);
     asm volatile("");  // Or g++ drops the calls of a function that only prefetches.
   };

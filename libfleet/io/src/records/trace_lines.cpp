@@ -131,8 +131,9 @@ bool is_trace_lines(const Preview& preview) {
 
 const char* TraceLines::scan(const char* text, Scanned& line) {
   // Absent, these are looked up as empty, which costs less than a mispredicted branch.
-  line.fields[TraceKey::node] = {text, 0};
-  line.fields[TraceKey::job] = {text, 0};
+  const std::string_view empty(text, text);
+  line.fields[TraceKey::node] = empty;
+  line.fields[TraceKey::job] = empty;
   EnumSet<TraceKey> keys;
   const char* const end = PlainLine(text).scan(line.fields, keys);
   line.keys = keys;
