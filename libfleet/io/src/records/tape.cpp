@@ -89,7 +89,7 @@ std::size_t Tape::play(std::span<Signal> batch, const Placing& placing) {
   }
   if (words_played_ == used_ && !load_block()) return 0;
   const std::uint32_t* next = &words_[words_played_];
-  const std::uint32_t* const end = &words_[used_];
+  const std::uint32_t* const end = words_.data() + used_;
   const NameId file = placing.ids.words[first.file];
   Time at = played_at_;
   std::uint32_t line = played_line_;
