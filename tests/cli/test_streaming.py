@@ -73,6 +73,7 @@ CASES = {
     "jsonl": (lines, ["--format=jsonl"]),
     "no inference": (lines, ["--no-infer", "--quiet"]),
     "a period": (lines, ["--from=2h", "--to=30h", "--quiet"]),
+    "an early end": (lines, ["--set", "duration=30h", "--quiet"]),
     "dates": (lambda: lines(dated("%Y-%m-%dT%H:%M:%S.%fZ")), []),
     "a new year that no line names": (lambda: lines(dated("%b %d %H:%M:%S")), ["--year=2024"]),
     "letter case": (lambda: lines(shouting), []),

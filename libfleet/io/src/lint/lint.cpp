@@ -58,10 +58,9 @@ class Linter {
         if (key == "guard") check_name(line.where, key, glob, guards);
       }
     }
-    check_times(where("duration"), "event", scenario_->events);
-    check_times(where("duration"), "fault", scenario_->faults);
-    check_times(where("duration"), "job", scenario_->jobs);
-    check_times(where("duration"), "operator line", scenario_->orders);
+    for (std::string& sentence : load::past_the_end(*scenario_)) {
+      add(where("duration"), LintCheck::after_the_end, std::move(sentence));
+    }
   }
 
   std::vector<LintFinding> findings;
@@ -149,16 +148,6 @@ class Linter {
     if (name.empty() || name.find_first_of("*?") != std::string::npos) return;
     if (std::find(known.begin(), known.end(), name) != known.end()) return;
     add(where, LintCheck::unknown_name, unknown_word(what, name, known));
-  }
-
-  template <class Timed>
-  void check_times(const Location& where, std::string_view noun, const std::vector<Timed>& all) {
-    const Time end = scenario_->duration.value_or(never);
-    const auto late =
-        std::count_if(all.begin(), all.end(), [&](const Timed& each) { return each.at > end; });
-    if (late == 0) return;
-    add(where, LintCheck::after_the_end,
-        fmt::format("the run ends at {}, before {}", duration_text(end), counted(late, noun)));
   }
 
   const Policy& policy_;

@@ -1,4 +1,4 @@
-// `--from` and `--to`.
+// The period that is played: `--from`, `--to` and `duration`.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -96,6 +96,24 @@ void fold_clears(std::vector<Signal>& events) {
     }
   }
   std::erase_if(events, [](const Signal& signal) { return signal.node == no_id; });
+}
+
+std::vector<std::string> past_the_end(const Scenario& scenario) {
+  std::vector<std::string> sentences;
+  if (!scenario.duration) return sentences;
+  // It gives a time and no count, since only the outline of a streamed trace is at hand.
+  const auto check = [&](std::string_view noun, const auto& all) {
+    Time last = 0;
+    for (const auto& each : all) last = std::max(last, each.at);
+    if (last <= *scenario.duration) return;
+    sentences.push_back(fmt::format("the run ends at {}, before its last {}, at {}",
+                                    duration_text(*scenario.duration), noun, duration_text(last)));
+  };
+  check("event", scenario.events);
+  check("fault", scenario.faults);
+  check("job", scenario.jobs);
+  check("operator line", scenario.orders);
+  return sentences;
 }
 
 void cut_period(Draft& draft) {

@@ -125,6 +125,9 @@ void declare_scenario(Keys& keys, Draft& draft, const std::vector<std::string>& 
   sort_by_time(scenario.faults);
   sort_by_time(scenario.orders);
   cut_period(draft);
+  for (const std::string& sentence : past_the_end(scenario)) {
+    draft.setup.notes.push_back("warning: " + sentence);
+  }
   classify_outages(draft);
   scale_fleet(draft);
   add_usual_assumptions(draft);

@@ -148,6 +148,8 @@ std::vector<Period> shifts_of(const Hours& hours, const Setup& setup);
 /// Gives each standing signal the time of its clearing one, which is dropped.
 void fold_clears(std::vector<Signal>& events);
 Time last_recorded(const std::vector<Signal>& events);
+/// A sentence for each list that goes on after the scenario's `duration`.
+std::vector<std::string> past_the_end(const Scenario& scenario);
 void cut_period(Draft& draft);
 void scale_fleet(Draft& draft);
 void add_workload(Draft& draft);
