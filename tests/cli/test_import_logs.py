@@ -199,20 +199,19 @@ def test_seconds_since_boot_stand_alone_but_do_not_mix_with_dates(fleetsim):
     assert "--boot-time" in fleetsim("import", "a.log", "b.log", "--node", "a", status=2).stderr
 
 
-def test_shared_samples(fleetsim, public_data):
+def test_each_sample_gives_its_expected_signals(fleetsim, root):
     def instants(signals):
         return [
             (datetime.fromisoformat(at.replace("Z", "+00:00")), *rest)
             for at, *rest in brief(signals)
         ]
 
-    cases = sorted(public_data("../samples/kernel").glob("*.expect.json"))
-    assert cases
-    for case in cases:
-        expected = json.loads(case.read_text())
-        log = str(case).replace(".expect.json", ".log")
+    logs = sorted((root / "tests" / "kernel_logs").glob("*.log"))
+    assert logs
+    for log in logs:
+        expected = json.loads(log.with_suffix(".expect.json").read_text())
         signals = fleetsim.lines("import", log, *expected["args"])
-        assert instants(signals) == instants(expected["signals"]), case.name
+        assert instants(signals) == instants(expected["signals"]), log.name
 
 
 def test_jetson_names_its_interface_and_other_links_are_no_network(fleetsim):
