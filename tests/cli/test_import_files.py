@@ -169,3 +169,16 @@ def test_short_and_qualified_names_can_be_made_to_match(fleetsim):
     assert "--short-hosts" in fleetsim("import", "t.csv").stderr
     nodes = [signal["node"] for signal in fleetsim.lines("import", "t.csv", "--short-hosts")]
     assert nodes == ["a", "a", "a", "192.0.2.1"]
+
+
+@pytest.mark.parametrize(
+    "detail",
+    ['{"apiVersion": "v1"}', '{"healthEvent": 1}', '\\", "regarding": ', "__REALTIME_TIMESTAMP=1"],
+)
+def test_a_value_that_quotes_another_format_does_not_change_the_format(fleetsim, detail):
+    event = {"at": 1, "node": "a", "kind": "off_bus", "detail": detail}
+    cell = detail.replace('"', '""')
+    fleetsim.write("t.jsonl", json.dumps(event))
+    fleetsim.write("t.csv", f'at,node,kind,detail\n1,a,off_bus,"{cell}"\n')
+    assert fleetsim.lines("import", "t.jsonl") == [event]
+    assert fleetsim.lines("import", "t.csv") == [event | {"detail": detail.strip()}]

@@ -37,13 +37,10 @@ std::vector<std::unique_ptr<Source>> all_sources() {
 
 Preview::Preview(const Reading& reading)
     : options(reading.options), text(reading.input.unread()), json(opens_as_json(text)) {
-  if (!json) {
+  if (json) {
+    keys_ = plain_keys_in(text.substr(0, 65536));
+  } else {
     table = TableLayout::of(text, options);
-    return;
-  }
-  const Words pieces = split(text.substr(0, 65536), '"');
-  for (std::size_t piece = 1; piece < pieces.size(); ++piece) {
-    if (trim(pieces[piece]).starts_with(':')) keys_.push_back(plain_key(pieces[piece - 1]));
   }
 }
 

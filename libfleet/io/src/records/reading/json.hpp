@@ -51,6 +51,8 @@ class JsonParser {
 };
 
 bool opens_as_json(std::string_view text);
+/// The `plain_key` of each key, at any depth, in JSON that may be cut short or have bad lines.
+std::vector<std::string> plain_keys_in(std::string_view text);
 
 /// Streams a file's objects through `Reading::record`, each with its line. They may follow one
 /// another, or lie in an array, or in an array that an envelope holds under the key `list`.

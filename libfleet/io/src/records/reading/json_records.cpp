@@ -132,6 +132,22 @@ bool opens_as_json(std::string_view text) {
          (text[first] == '[' && (inside.starts_with('{') || inside.starts_with(']')));
 }
 
+std::vector<std::string> plain_keys_in(std::string_view text) {
+  std::vector<std::string> keys;
+  for (std::size_t open = text.find('"'); open != nowhere;) {
+    std::size_t close = open + 1;
+    while (close < text.size() && text[close] != '"' && text[close] != '\n') {
+      close += text[close] == '\\' ? 2U : 1U;
+    }
+    if (close >= text.size()) break;
+    if (trim(text.substr(close + 1)).starts_with(':')) {
+      keys.push_back(plain_key(text.substr(open + 1, close - open - 1)));
+    }
+    open = text.find('"', close + 1);
+  }
+  return keys;
+}
+
 void each_json_record(Reading& reading, std::string_view list,
                       const std::function<Outcome(const Json&)>& read) {
   reading.tally.unit = "record";

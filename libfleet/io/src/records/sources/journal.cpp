@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "../logs/kernel_events.hpp"
 #include "../reading/json.hpp"
 #include "fleet/io/detail/scalars.hpp"
@@ -52,8 +54,14 @@ class JournalSource final : public Source {
   [[nodiscard]] std::string_view format() const override { return "journal"; }
 
   [[nodiscard]] bool recognises(const Preview& preview) const override {
+    if (preview.json) return preview.has_key("__REALTIME_TIMESTAMP");
     const std::string_view opening = preview.text.substr(0, 4096);
-    return preview.has_key("__REALTIME_TIMESTAMP") || has_text(opening, "__REALTIME_TIMESTAMP") ||
+    const Words lines = split(opening, '\n');
+    const auto gives_time = [](std::string_view line) {
+      return trim(line).starts_with("__REALTIME_TIMESTAMP=") ||
+             (line.starts_with("data: ") && has_text(line, "\"__REALTIME_TIMESTAMP\""));
+    };
+    return std::any_of(lines.begin(), lines.end(), gives_time) ||
            (has_text(opening, " [s=") && has_text(opening, "\n    MESSAGE="));
   }
 
