@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -35,18 +34,19 @@ pytestmark = pytest.mark.skipif(not FUZZ.exists(), reason="the target 'fuzz' is 
 
 @pytest.mark.parametrize("target", RUNS)
 def test_nothing_breaks_the_parser(target, tmp_path):
-    corpus = tmp_path / "corpus"  # A copy, since libFuzzer adds to it.
-    corpus.mkdir()
-    seeds = list((CORPUS / target).glob("*"))
+    seeds = sorted((CORPUS / target).glob("*"))
     if target in SHIPPED_SEEDS:
         seeds += sorted((ROOT / SHIPPED_SEEDS[target]).rglob("*.yaml"))
-    for seed in seeds:
-        shutil.copy(seed, corpus / f"{seed.parent.name}-{seed.name}")
-    length = [f"-max_total_time={SECONDS}"] if SECONDS else [f"-runs={RUNS[target]}", "-seed=1"]
-    flags = [f"--target={target}", *length, "-timeout=60"]
-    result = subprocess.run(
-        [FUZZ, *flags, f"-artifact_prefix={tmp_path}/", corpus], capture_output=True, check=False
-    )
+    # A run repeats only with its seeds in a fixed order, and no hints from compared addresses.
+    repeatable = [f"-runs={RUNS[target]}", "-seed=1", "-use_cmp=0"]
+    flags = [
+        f"--target={target}",
+        "-seed_inputs=" + ",".join(str(seed.relative_to(ROOT)) for seed in seeds),
+        *([f"-max_total_time={SECONDS}"] if SECONDS else repeatable),
+        "-timeout=60",
+        f"-artifact_prefix={tmp_path}/",
+    ]
+    result = subprocess.run([FUZZ, *flags], cwd=ROOT, capture_output=True, check=False)
     report = result.stderr.decode(errors="replace")
     assert result.returncode == 0, f"{report[-6000:]}\nThe input is in {tmp_path}"
     assert int(re.search(r"Done (\d+) runs", report)[1]) >= (1 if SECONDS else RUNS[target])

@@ -17,6 +17,8 @@ HAS_AVX2 = platform.system() == "Linux" and "avx2" in Path("/proc/cpuinfo").read
 WIDE = "-mavx2 -mfma" if HAS_AVX2 else ""
 SANITIZE = (
     "-fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link -fno-sanitize-recover=all"
+    # These two make coverage depend on addresses, so that a seed would not repeat its run.
+    " -fno-sanitize=vptr -fno-sanitize-coverage=stack-depth"
 )
 
 CORE_BUILDS = {

@@ -1,5 +1,6 @@
 // Stands in for libFuzzer in an ordinary build: it plays the corpus, then mutates it by seeded
-// draws, with no feedback from coverage. It takes libFuzzer's -runs, -seed and -artifact_prefix.
+// draws, with no feedback from coverage. It takes libFuzzer's files, -seed_inputs, -runs, -seed
+// and -artifact_prefix.
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "fleet/io/detail/files.hpp"
+#include "fleet/io/detail/text.hpp"
 #include "fleet/kernel/draw.hpp"
 
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv);
@@ -81,11 +83,12 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): that is
   for (const std::string& word : std::vector<std::string>(argv + 1, argv + argc)) {
     if (word.starts_with('-')) {
       flags[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
-      continue;
+    } else {
+      corpus.push_back(files::read_file(word));
     }
-    for (const auto& path : files::is_folder(word) ? files::files_below(word) : std::vector{word}) {
-      corpus.push_back(files::read_file(path));
-    }
+  }
+  for (const std::string_view path : files::split(flags["-seed_inputs"], ',')) {
+    if (!path.empty()) corpus.push_back(files::read_file(std::string(path)));
   }
   if (corpus.empty()) return 2;
   finding_path = flags["-artifact_prefix"] + "crash";
