@@ -182,3 +182,16 @@ def test_a_value_that_quotes_another_format_does_not_change_the_format(fleetsim,
     fleetsim.write("t.csv", f'at,node,kind,detail\n1,a,off_bus,"{cell}"\n')
     assert fleetsim.lines("import", "t.jsonl") == [event]
     assert fleetsim.lines("import", "t.csv") == [event | {"detail": detail.strip()}]
+
+
+def test_a_time_too_late_for_plain_seconds_is_written_as_a_duration(fleetsim):
+    times = [999_999_999.5, "11574d1h46m40s", "18250d1ms"]
+    events = [{"at": at, "node": "a", "kind": "outage", "until": "20000d"} for at in times]
+    fleetsim.write("t.jsonl", "\n".join(map(json.dumps, events)))
+    assert fleetsim.lines("import", "t.jsonl") == events
+
+
+def test_a_generated_trace_of_fifty_years_replays(fleetsim):
+    trace = fleetsim("generate", "--nodes=20", "--days=18250", "--format=trace").stdout
+    summary = fleetsim.summary("replay", fleetsim.write("t.jsonl", trace))
+    assert summary["duration_s"] > 49 * 365 * 86400

@@ -84,6 +84,15 @@ def test_kubernetes_events(fleetsim):
     ]
 
 
+def test_a_kubernetes_condition_needs_a_name(fleetsim):
+    subject = {"kind": "Node", "name": "a"}
+    message = "Node condition  is now: True"
+    event = {"involvedObject": subject, "firstTimestamp": at("10:00"), "message": message}
+    fleetsim.write("e.json", json.dumps(event))
+    refusal = fleetsim("import", "e.json", status=2).stderr
+    assert "e.json:1: the message names no condition" in refusal
+
+
 def test_no_break_spaces_in_a_kubernetes_message_are_spaces(fleetsim):
     message = "Node condition KernelDeadlock is now: True".replace(" ", "\u00a0")
     subject = {"kind": "Node", "name": "a"}

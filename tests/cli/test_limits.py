@@ -139,6 +139,12 @@ CASES = [
         lambda: scenario("events: {at: 0, node: n-1, kind: off_bus, every: 300000d, times: 99999}"),
     ),
     ("A date in records", "9999", lambda: records("at,node,kind\n9999-01-01T00:00:00Z,a,off_bus")),
+    ("A date in records", "2968", lambda: records("time,host,duration\n2025-01-01,a,365000d")),
+    (
+        "A duration, or a time from the start",
+        "f:2: it ends past the limit",
+        lambda: records("time,host,duration\n86400,a,365000d"),
+    ),
     ("A line", "16 MiB", lambda: records(zstd(b"at,node,kind\n") + zstd(b"x" * MIB, 100_000))),
     ("A line", "16 MiB", lambda: records("at,node,kind\n" + "x" * (16 * MIB + 1) + "\n")),
     (

@@ -78,6 +78,15 @@ void renumber_nodes(Records& records) {
   records.names.nodes = std::move(ordered);
 }
 
+void check_last_times(const Records& records) {
+  for (const Signal& signal : records.signals) {
+    if ((signal.until == never ? signal.at : signal.until) <= longest_duration) continue;
+    throw Error({std::string(records.names.words[signal.file]), signal.line},
+                records.absolute ? "it ends past the limit of dates, which run from 1970 to 2968"
+                                 : "it ends past the limit of 1,000 years from the start");
+  }
+}
+
 void note_split_hosts(Records& records) {
   for (const std::string& name : records.names.nodes.all()) {
     const std::string_view brief = short_host(name);

@@ -92,6 +92,7 @@ class Import {
       sort_by_time(records.signals);
       if (files_.size() > 1) drop_overlap(records);
       for (const auto& source : sources_) source->amend(collector_);
+      check_last_times(records);
       renumber_nodes(records);
     }
     note_split_hosts(records);

@@ -30,8 +30,8 @@ void check_keys_of_kind(const TraceFields& fields, SignalKind kind) {
 }
 
 void append_time(std::string& out, Time at, bool absolute) {
-  if (absolute) {
-    out += '"' + instant_text(at) + '"';
+  if (absolute || at / second >= least_epoch_seconds) {
+    out += '"' + (absolute ? instant_text(at) : duration_text(at)) + '"';
     return;
   }
   out += std::to_string(at / second);

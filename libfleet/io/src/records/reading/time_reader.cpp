@@ -61,7 +61,7 @@ std::optional<Stamp> stamp_of(std::string_view whole, std::string_view fraction)
   const Time part = millionths(fraction);
   if (number < 100'000'000'000) {
     const bool rounds_up = fraction.size() > 6 && fraction[6] >= '5';
-    return Stamp{number * second + part + (rounds_up ? 1 : 0), number >= 1'000'000'000};
+    return Stamp{number * second + part + (rounds_up ? 1 : 0), number >= least_epoch_seconds};
   }
   return Stamp{number < 100'000'000'000'000 ? number * millisecond + part / 1000 : number, true};
 }

@@ -130,6 +130,7 @@ class KubernetesSource final : public Source {
       describe(signal, *fault, collector);
       conditions_.insert(twin_at(signal, signal.at));
     } else {
+      if (type.empty()) throw Error("the message names no condition");
       signal.name = collector.word(type);
     }
     alerts_.raise(signal, type);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +14,9 @@ class Ambiguous : public Error {
  public:
   using Error::Error;
 };
+
+/// A plain number this large is a date, and no longer seconds from the start.
+inline constexpr std::int64_t least_epoch_seconds = 1'000'000'000;
 
 struct Stamp {
   Time at = 0;
