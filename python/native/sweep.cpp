@@ -140,10 +140,7 @@ class SweepSubject : public Subject {
   }
 
   [[nodiscard]] std::string notes() const {
-    Words all;
-    for (const auto& each : sweep_.setups()) {
-      all.insert(all.end(), each->notes.begin(), each->notes.end());
-    }
+    Words all = sweep_.notes();
     for (std::string& line : sweep_warnings(sweep_, rows_)) all.push_back(std::move(line));
     return json_texts(all);
   }

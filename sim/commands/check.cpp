@@ -53,6 +53,7 @@ Exit run_check(const Arguments& arguments) {
   std::size_t written = 0;
   const auto results = io::check_all(plan, options, [&](const CheckResult& result) {
     io::detail::write_standard_output(check_result_text(result, colour));
+    for (const std::string& warning : result.warnings) note(warning);
     if (result.status == CheckStatus::error) note("fleetsim: " + result.headline);
     failed += result.status >= CheckStatus::failed ? 1 : 0;
     errors += result.status == CheckStatus::error ? 1 : 0;

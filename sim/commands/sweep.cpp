@@ -114,7 +114,7 @@ Exit run_sweep(const Arguments& arguments) {
   const std::vector<fleet::Figure> means = means_from(arguments);
   const Sweep sweep = sweep_from(arguments);
   const std::vector<std::size_t> wanted = shard_from(arguments, sweep);
-  for (const auto& setup : sweep.setups()) show_notes(*setup);
+  for (const std::string& line : sweep.notes()) note(line);
   RowFile file(sweep, arguments.text("out"));
   take_earlier_rows(arguments, file);
 

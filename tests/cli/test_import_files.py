@@ -173,7 +173,14 @@ def test_short_and_qualified_names_can_be_made_to_match(fleetsim):
 
 @pytest.mark.parametrize(
     "detail",
-    ['{"apiVersion": "v1"}', '{"healthEvent": 1}', '\\", "regarding": ', "__REALTIME_TIMESTAMP=1"],
+    [
+        '{"apiVersion": "v1"}',
+        '{"healthEvent": 1}',
+        '\\", "regarding": ',
+        'a "journal":\n__REALTIME_TIMESTAMP=1\nMESSAGE=x',
+        "Tue 2025-03-04 10:00:00 UTC [s=abc]\n    MESSAGE=x",
+        "moved to\nSwitchName=leaf Nodes=a",
+    ],
 )
 def test_a_value_that_quotes_another_format_does_not_change_the_format(fleetsim, detail):
     event = {"at": 1, "node": "a", "kind": "off_bus", "detail": detail}
@@ -195,3 +202,16 @@ def test_a_generated_trace_of_fifty_years_replays(fleetsim):
     trace = fleetsim("generate", "--nodes=20", "--days=18250", "--format=trace").stdout
     summary = fleetsim.summary("replay", fleetsim.write("t.jsonl", trace))
     assert summary["duration_s"] > 49 * 365 * 86400
+
+
+@pytest.mark.parametrize("opening", ["", "\x1e"])
+def test_text_before_json_is_refused_at_its_line(fleetsim, opening):
+    entry = json.dumps({"__REALTIME_TIMESTAMP": "1", "_HOSTNAME": "a", "MESSAGE": "b,c"}, indent=1)
+    fleetsim.write("j", f"-- Logs begin --\n{opening}{entry}\n")
+    assert "j:1: text stands before its JSON" in fleetsim("import", "j", status=2).stderr
+
+
+def test_a_sample_needs_the_name_of_its_metric(fleetsim):
+    fleetsim.write("m.csv", "time,host,metric,value\n2025-01-01 10:00,a,,3\n")
+    refusal = fleetsim("import", "m.csv", "--metrics", "*", status=2).stderr
+    assert "m.csv:2: the sample names no metric" in refusal

@@ -87,3 +87,13 @@ def test_public_gwdg_incidents_replay(fleetsim, public_data):
     incidents = public_data("gwdg/incident_events.csv")
     summary = fleetsim.summary("replay", incidents, "--policy", "as-recorded")
     assert summary["faults"] == 69
+
+
+@pytest.mark.parametrize("name", ["gpu-[1-2]", "a,b", "[fd00::1]:9400"])
+def test_a_name_that_a_host_list_would_misread_needs_anonymising(fleetsim, name):
+    fleetsim.write("t.jsonl", json.dumps({"at": 1, "node": name, "kind": "off_bus"}))
+    command = "import", "t.jsonl", "--scenario", "s.yaml"
+    assert f"'{name}'; --anonymise" in fleetsim(*command, status=2).stderr
+    assert not (fleetsim.folder / "s.yaml").exists()
+    fleetsim(*command, "--anonymise")
+    assert fleetsim.summary("run", "s.yaml")["nodes"] == 1

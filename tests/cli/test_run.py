@@ -101,15 +101,22 @@ def test_the_summary_file_is_flat_and_says_what_it_cannot_tell(fleetsim):
     [
         ("event", "events: [{at: 2m, node: a, kind: off_bus}]"),
         ("fault", "faults: [{at: 2m, node: a, kind: off_bus}]"),
+        ("fault", "faults: [{at: 30s, spread: 90s, nodes: 'a,b', kind: off_bus}]"),
+        (
+            "random faults begin",
+            "random_faults: [{from: 2m, per_1000_node_days: 1, kind: off_bus}]",
+        ),
         ("job", "jobs: [{at: 2m, name: late, nodes: 1}, {name: early, nodes: 1}]"),
         ("operator line", "operator: [{at: 2m, do: remove, node: a}]"),
     ],
 )
 def test_what_comes_after_the_end_draws_a_warning(fleetsim, noun, line):
     path = fleetsim.write("s.yaml", f"version: 1\nduration: 1m\nfleet: [a, b]\n{line}\n")
-    warning = f"warning: the run ends at 1m, before its last {noun}, at 2m"
+    warning = f"warning: s.yaml ends at 1m, before its last {noun}, at 2m"
     assert warning in fleetsim("run", path).stderr
-    assert "the run ends" not in fleetsim("run", path, "--set", "duration=2m").stderr
+    assert warning in fleetsim("check", path, "--update").stderr
+    assert warning in fleetsim("sweep", path, "--set", "duration=2m,1m").stderr
+    assert "before its last" not in fleetsim("run", path, "--set", "duration=2m").stderr
 
 
 def test_quiet_keeps_the_readable_summary(fleetsim):

@@ -32,8 +32,14 @@ void import_and_replay(const io::ImportOptions& options) {
 
   run_briefly(io::load_records({input_file}, {.policy = "fleethealth", .import = options}));
   io::keep_window(found, {});
-  io::anonymise(found);
-  io::scenario_of(found, {}, "trace");
+  for (const bool anonymous : {false, true}) {
+    if (anonymous) io::anonymise(found);
+    const auto files = unless_refused([&] { return io::scenario_of(found, {}, "trace"); });
+    if (!files) continue;
+    const std::string& text = files->scenario;
+    const io::Setup setup = read_back(text, [&] { return io::parse_scenario(text, "scenario"); });
+    require(setup.scenario.fleet.size() == found.names.nodes.size(), "a fleet reads back", text);
+  }
 }
 
 }  // namespace

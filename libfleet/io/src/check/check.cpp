@@ -37,6 +37,9 @@ void hold_to_golden(CheckResult& check, const std::string& actual, bool update) 
 
 void run_and_check(CheckResult& check, const CheckOptions& options) {
   const Setup setup = load_scenario(check.path, options.load);
+  for (const std::string& note : setup.notes) {
+    if (note.starts_with("warning: ")) check.warnings.push_back(note);
+  }
   ExpectationJudge judge(setup, reload_from_file(check.path, options.load));
   GoldenLog log(setup);
   const Result result = simulate(setup.scenario, setup.policy, {{&log, &judge}});

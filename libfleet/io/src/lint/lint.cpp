@@ -58,7 +58,7 @@ class Linter {
         if (key == "guard") check_name(line.where, key, glob, guards);
       }
     }
-    for (std::string& sentence : load::past_the_end(*scenario_)) {
+    for (std::string& sentence : load::past_the_end(setup)) {
       add(where("duration"), LintCheck::after_the_end, std::move(sentence));
     }
   }

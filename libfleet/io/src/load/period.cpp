@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <tuple>
 
@@ -98,21 +99,24 @@ void fold_clears(std::vector<Signal>& events) {
   std::erase_if(events, [](const Signal& signal) { return signal.node == no_id; });
 }
 
-std::vector<std::string> past_the_end(const Scenario& scenario) {
+std::vector<std::string> past_the_end(const Setup& setup) {
+  const Scenario& scenario = setup.scenario;
   std::vector<std::string> sentences;
   if (!scenario.duration) return sentences;
   // It gives a time and no count, since only the outline of a streamed trace is at hand.
-  const auto check = [&](std::string_view noun, const auto& all) {
+  const auto check = [&](std::string_view what, const auto& all, const auto& time_of) {
     Time last = 0;
-    for (const auto& each : all) last = std::max(last, each.at);
+    for (const auto& each : all) last = std::max(last, std::invoke(time_of, each));
     if (last <= *scenario.duration) return;
-    sentences.push_back(fmt::format("the run ends at {}, before its last {}, at {}",
-                                    duration_text(*scenario.duration), noun, duration_text(last)));
+    sentences.push_back(fmt::format("{} ends at {}, before its last {}, at {}", setup.name,
+                                    duration_text(*scenario.duration), what, duration_text(last)));
   };
-  check("event", scenario.events);
-  check("fault", scenario.faults);
-  check("job", scenario.jobs);
-  check("operator line", scenario.orders);
+  check("event", scenario.events, &Signal::at);
+  check("fault", scenario.faults,
+        [](const Fault& fault) { return fault.at + (fault.nodes.size() > 1 ? fault.spread : 0); });
+  check("random faults begin", scenario.random_faults, &RandomFault::from);
+  check("job", scenario.jobs, &Job::at);
+  check("operator line", scenario.orders, &ScriptedOrder::at);
   return sentences;
 }
 

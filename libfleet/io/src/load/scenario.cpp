@@ -124,10 +124,10 @@ void declare_scenario(Keys& keys, Draft& draft, const std::vector<std::string>& 
   sort_by_time(scenario.events);
   sort_by_time(scenario.faults);
   sort_by_time(scenario.orders);
-  cut_period(draft);
-  for (const std::string& sentence : past_the_end(scenario)) {
+  for (const std::string& sentence : past_the_end(draft.setup)) {
     draft.setup.notes.push_back("warning: " + sentence);
   }
+  cut_period(draft);
   classify_outages(draft);
   scale_fleet(draft);
   add_usual_assumptions(draft);

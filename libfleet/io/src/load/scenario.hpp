@@ -149,7 +149,7 @@ std::vector<Period> shifts_of(const Hours& hours, const Setup& setup);
 void fold_clears(std::vector<Signal>& events);
 Time last_recorded(const std::vector<Signal>& events);
 /// A sentence for each list that goes on after the scenario's `duration`.
-std::vector<std::string> past_the_end(const Scenario& scenario);
+std::vector<std::string> past_the_end(const Setup& setup);
 void cut_period(Draft& draft);
 void scale_fleet(Draft& draft);
 void add_workload(Draft& draft);

@@ -21,7 +21,7 @@ std::string why_unknown(const Preview& preview) {
   if (preview.text.find('\0') != nowhere)
     return "it is not text in UTF-8, or UTF-16 with a byte-order mark";
   if (preview.json) return "it is JSON, but of no known source";
-  if (has_text(preview.text.substr(0, 4096), "\n{")) return "text stands before its JSON";
+  if (preview.has_late_json()) return "text stands before its JSON";
   if (preview.text.starts_with("apiVersion:") || has_text(preview.text.substr(0, 80), "LAST SEEN"))
     return "it is kubectl's YAML or table; export the events with -o json";
   if (has_text(preview.text.substr(0, 4096), " NVRM: ")) {
@@ -60,9 +60,8 @@ class Import {
                                      [&](const auto& one) { return one->recognises(preview); });
     if (source == sources_.end()) {
       if (!in_folder && files_.empty()) check_mapped_columns();
-      if (!in_folder)
-        throw Error({name, std::max<std::size_t>(preview.table.lines_before_rows, 1)},
-                    why_unknown(preview));
+      const std::size_t line = preview.has_late_json() ? 0 : preview.table.lines_before_rows;
+      if (!in_folder) throw Error({name, std::max<std::size_t>(line, 1)}, why_unknown(preview));
       unknown_.push_back(name + ": passed over, in no known format (name it alone to see why)");
       return;
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "fleet/io/detail/scalars.hpp"
+#include "reading/cells.hpp"
 #include "reading/json.hpp"
 
 namespace fleet::io::detail {
@@ -37,15 +38,22 @@ std::vector<std::unique_ptr<Source>> all_sources() {
 
 Preview::Preview(const Reading& reading)
     : options(reading.options), text(reading.input.unread()), json(opens_as_json(text)) {
+  const std::string_view opening = text.substr(0, 65536);
   if (json) {
-    keys_ = plain_keys_in(text.substr(0, 65536));
+    keys_ = plain_keys_in(opening);
   } else {
     table = TableLayout::of(text, options);
+    lines = lines_outside_cells(opening, table);
   }
 }
 
 bool Preview::has_key(std::string_view key) const {
   return std::find(keys_.begin(), keys_.end(), plain_key(key)) != keys_.end();
+}
+
+bool Preview::has_late_json() const {
+  const std::string_view opening = text.substr(0, 4096);
+  return has_text(opening, "\n{") || has_text(opening, "\n\x1e{");
 }
 
 Signal Collector::signal(const Reading& reading, Stamp stamp, std::string_view host,

@@ -21,6 +21,8 @@ struct Preview {
 
   /// Whether it is JSON and has this key, in any letter case and with or without underscores.
   [[nodiscard]] bool has_key(std::string_view key) const;
+  /// Whether JSON opens a line after the first.
+  [[nodiscard]] bool has_late_json() const;
   [[nodiscard]] bool has_column(const std::string& field, std::string_view usual) const {
     return table.find(options, field, usual) != no_column;
   }
@@ -29,6 +31,7 @@ struct Preview {
   std::string_view text;
   bool json = false;
   TableLayout table;
+  Words lines;  ///< The first ones, outside quoted cells. JSON has none.
 
  private:
   std::vector<std::string> keys_;

@@ -30,6 +30,7 @@ class Sweep::Plan {
     for (const io::Input& input : inputs) try_policies(input);
     for (std::size_t input = 0; input < inputs.size(); ++input) {
       setups.push_back(setup_for(input, usual_));
+      detail::add_new(notes, setups.back()->notes);
       fingerprint.add(inputs[input].text(options_for(usual_)));
       fingerprint.add(*setups.back());
       try_scenarios(input);
@@ -69,6 +70,7 @@ class Sweep::Plan {
   const std::uint32_t seeds;
   const detail::Grid grid;
   std::vector<SharedSetup> setups;
+  std::vector<std::string> notes;
   detail::Fingerprint fingerprint;
 
  private:
@@ -119,7 +121,8 @@ class Sweep::Plan {
       const std::size_t count =
           io::sets_policy(grid.axes[axis].key) ? 0 : grid.axes[axis].values.size();
       for (std::size_t value = 1; value < count; ++value) {
-        if (value < first_few || value + 1 == count) setup_for(input, usual_but(axis, value));
+        if (value >= first_few && value + 1 < count) continue;
+        detail::add_new(notes, setup_for(input, usual_but(axis, value))->notes);
       }
     }
   }
@@ -170,6 +173,7 @@ std::vector<std::string> Sweep::values(std::size_t run) const {
 }
 
 const std::vector<std::shared_ptr<const io::Setup>>& Sweep::setups() const { return plan_->setups; }
+const std::vector<std::string>& Sweep::notes() const { return plan_->notes; }
 
 std::vector<std::size_t> Sweep::shard(std::size_t index, std::size_t count) const {
   if (count == 0 || index > count) {

@@ -59,6 +59,7 @@ struct CheckResult {
   bool wrote_golden = false;
   double seconds = 0;
   Coverage coverage;
+  std::vector<std::string> warnings;  ///< Those among the notes of its `Setup`.
 };
 
 struct CheckPlan {

@@ -16,9 +16,18 @@ yaml::Value duration_value(Duration span) {
   return yaml::scalar(span == 0 ? "0s" : duration_text(span));
 }
 
+/// Refuses a name that a host list would read as another name, or as several.
+const std::string& listable(const std::string& name) {
+  if (name.find_first_of("[],") == std::string::npos && trim(name) == name) return name;
+  throw Error(
+      fmt::format("a scenario's host lists cannot hold the name '{}'; --anonymise "
+                  "replaces it",
+                  name));
+}
+
 yaml::Value names_value(const std::vector<std::string>& names) {
   yaml::Value list = yaml::list();
-  for (const std::string& name : names) list.items.push_back(yaml::string(name));
+  for (const std::string& name : names) list.items.push_back(yaml::string(listable(name)));
   return names.size() == 1 ? list.items[0] : list;
 }
 
@@ -85,10 +94,10 @@ class ScenarioWriter {
     std::vector<yaml::Value> lines;
     for (NodeId node = 0; node < names_.nodes.size();) {
       const NodeId first = node;
-      std::string hosts(names_.nodes[node++]);
+      std::string hosts = listable(names_.nodes.all()[node++]);
       for (; node < names_.nodes.size() && links[node] == links[first] && hosts.size() < 60;
            ++node) {
-        hosts.append(",").append(names_.nodes[node]);
+        hosts.append(",").append(listable(names_.nodes.all()[node]));
       }
       yaml::Value& line = lines.emplace_back(yaml::map());
       line.set("nodes", yaml::string(hosts));
@@ -98,7 +107,7 @@ class ScenarioWriter {
     lines.clear();
     for (const auto& [name, above] : uplinks) {
       yaml::Value& line = lines.emplace_back(yaml::map());
-      line.set("switch", yaml::string(name));
+      line.set("switch", yaml::string(listable(name)));
       line.set("uplinks", names_value(above));
     }
     write_list("topology:", lines);

@@ -57,4 +57,26 @@ bool split_cells(std::string_view row, const TableLayout& layout, Words& cells,
   }
 }
 
+Words lines_outside_cells(std::string_view text, const TableLayout& layout) {
+  const Words lines = split(text, '\n');
+  Words kept;
+  Words cells;
+  std::string unquoted;
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    kept.push_back(*line);
+    if (layout.header.empty()) continue;
+    auto last = line;
+    while (last != lines.end() &&
+           !split_cells({line->data(), last->data() + last->size()}, layout, cells, unquoted)) {
+      last = std::find_if(last + 1, lines.end(), [](auto each) { return has_text(each, "\""); });
+    }
+    if (last == lines.end()) {  // A quote that never closes may be no cell at all.
+      kept.insert(kept.end(), line + 1, last);
+      break;
+    }
+    line = last;
+  }
+  return kept;
+}
+
 }  // namespace fleet::io::detail

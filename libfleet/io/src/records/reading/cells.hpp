@@ -11,4 +11,7 @@ namespace fleet::io::detail {
 bool split_cells(std::string_view row, const TableLayout& layout, Words& cells,
                  std::string& unquoted);
 
+/// The lines of the text, less those that only go on with a quoted cell.
+Words lines_outside_cells(std::string_view text, const TableLayout& layout);
+
 }  // namespace fleet::io::detail

@@ -54,15 +54,14 @@ class JournalSource final : public Source {
   [[nodiscard]] std::string_view format() const override { return "journal"; }
 
   [[nodiscard]] bool recognises(const Preview& preview) const override {
-    if (preview.json) return preview.has_key("__REALTIME_TIMESTAMP");
-    const std::string_view opening = preview.text.substr(0, 4096);
-    const Words lines = split(opening, '\n');
+    const auto any_line = [&](auto test) { return std::ranges::any_of(preview.lines, test); };
     const auto gives_time = [](std::string_view line) {
       return trim(line).starts_with("__REALTIME_TIMESTAMP=") ||
              (line.starts_with("data: ") && has_text(line, "\"__REALTIME_TIMESTAMP\""));
     };
-    return std::any_of(lines.begin(), lines.end(), gives_time) ||
-           (has_text(opening, " [s=") && has_text(opening, "\n    MESSAGE="));
+    return preview.has_key("__REALTIME_TIMESTAMP") || any_line(gives_time) ||
+           (any_line([](std::string_view line) { return !verbose_heading(line).empty(); }) &&
+            any_line([](std::string_view line) { return line.starts_with("    MESSAGE="); }));
   }
 
   void read(Reading& reading, Collector& collector) override {

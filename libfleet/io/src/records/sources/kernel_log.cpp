@@ -78,8 +78,7 @@ class LogTimes {
 
 bool is_log_line(std::string_view text) {
   const LogLine line = split_log_line(text);
-  if (line.clock == LogLine::Clock::none)
-    return text.starts_with("NVRM: ") || text.starts_with("-- ");
+  if (line.clock == LogLine::Clock::none) return text.starts_with("NVRM: ");
   if (line.clock == LogLine::Clock::uptime_micros) return true;
   if (line.clock != LogLine::Clock::wall) return has_text(line.stamp, ".");
   // A table's row may open with a date too, but has no tag after it.
@@ -94,9 +93,10 @@ class KernelLogSource final : public Source {
   [[nodiscard]] std::string_view format() const override { return "kernel log"; }
 
   [[nodiscard]] bool recognises(const Preview& preview) const override {
-    const Words lines = split(preview.text.substr(0, 65536), '\n');
-    return !preview.json && std::any_of(lines.begin(), lines.end(), [](std::string_view line) {
-      return is_log_line(trim(without_styling(line)));
+    return std::ranges::any_of(preview.lines, [&](std::string_view styled) {
+      const std::string line(trim(without_styling(styled)));
+      // An empty journal is only a banner, such as "-- No entries --".
+      return is_log_line(line) || (line.starts_with("-- ") && !preview.has_late_json());
     });
   }
 

@@ -47,6 +47,7 @@ class MetricsSource final : public Source {
     bool is_gauge = false;
     bool counts_seconds = false;
     read_series(reading, query, [&](const Sample& sample) {
+      if (sample.metric.empty()) throw Error("the sample names no metric");
       if (sample.metric != metric) {
         metric = sample.metric;
         is_gauge = lower(metric) == lower(xid_gauge);

@@ -16,8 +16,7 @@ class SlurmTopologySource final : public Source {
   [[nodiscard]] std::string_view format() const override { return "Slurm topology"; }
 
   [[nodiscard]] bool recognises(const Preview& preview) const override {
-    const Words lines = split(preview.text.substr(0, 65536), '\n');
-    return std::any_of(lines.begin(), lines.end(), [](std::string_view line) {
+    return std::ranges::any_of(preview.lines, [](std::string_view line) {
       const std::string key = lower(trim(without_styling(line.substr(0, line.find('=')))));
       return has_text(line, "=") && (key == "switchname" || key == "blockname");
     });

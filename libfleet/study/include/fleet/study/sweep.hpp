@@ -56,8 +56,10 @@ class Sweep {
   [[nodiscard]] const std::vector<Axis>& axes() const;
   [[nodiscard]] std::vector<std::string> values(std::size_t run) const;
   [[nodiscard]] const io::Input& input(std::size_t run) const;
-  /// Each input, as loaded for the first value of every axis: its notes and assumptions.
+  /// Each input, as loaded for the first value of every axis.
   [[nodiscard]] const std::vector<std::shared_ptr<const io::Setup>>& setups() const;
+  /// For standard error: what loading said, for any of the values that were tried.
+  [[nodiscard]] const std::vector<std::string>& notes() const;
   /// Changes with the inputs, the policy and the options.
   [[nodiscard]] std::uint64_t fingerprint() const;
 
