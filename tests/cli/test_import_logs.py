@@ -214,6 +214,13 @@ def test_each_sample_gives_its_expected_signals(fleetsim, root):
         assert instants(signals) == instants(expected["signals"]), log.name
 
 
+def test_no_break_spaces_in_a_journal_or_a_table_are_spaces(fleetsim):
+    message = XID.replace("Xid ", "Xid\u00a0").replace("): ", "):\u00a0")
+    entry = {"__REALTIME_TIMESTAMP": "1741082400000000", "_HOSTNAME": "a", "MESSAGE": message}
+    for text in json.dumps(entry), f'time,host,message\n2025-03-04 10:00,a,"{message}"\n':
+        assert brief(read(fleetsim, text)) == [("2025-03-04T10:00:00Z", "a", "xid", 43)]
+
+
 def test_jetson_names_its_interface_and_other_links_are_no_network(fleetsim):
     text = (
         "[ 1.0] nvethernet a808a10000.ethernet mgbe0_0: Link is Down\n"

@@ -26,9 +26,10 @@ struct JournalEntry {
     // Any program can call itself "kernel", but cannot choose its transport.
     const bool kernel = (transport.empty() || transport == "kernel") &&
                         (identifier.empty() || identifier == "kernel");
+    const std::string plain = without_styling(message);
     const LogLine line{.sender = kernel ? LogLine::Sender::kernel : LogLine::Sender::program,
                        .host = host,
-                       .message = message};
+                       .message = plain};
     return events.take(line, [&] { return reading.times.read(time); });
   }
 };

@@ -40,7 +40,8 @@ class KernelTableSource final : public Source {
     const Column message = table.required("message", message_columns);
     KernelEvents events(reading, collector);
     table.each_row([&] {
-      LogLine line = line_in(table[message]);
+      const std::string plain = without_styling(table[message]);
+      LogLine line = line_in(plain);
       if (!table[node].empty()) line.host = table[node];
       return events.take(line, [&] { return table.time(at); });
     });
