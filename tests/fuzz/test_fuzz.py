@@ -25,6 +25,8 @@ RUNS = {
     "gates": 10000,
     "state": 2000,
 }
+if os.environ.get("FLEETSIM_SANITIZED"):
+    RUNS = {target: runs // 5 for target, runs in RUNS.items()}
 # Under libFuzzer, `./dev fuzz SECONDS` runs each for that long instead.
 SECONDS = os.environ.get("FLEETSIM_FUZZ_SECONDS")
 SHIPPED_SEEDS = {"yaml": "policies", "policy": "policies", "scenario": "scenarios"}
