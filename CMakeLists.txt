@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(fleetsim VERSION 1.0.0 LANGUAGES CXX
+project(fleetsim VERSION 1.1.0 LANGUAGES CXX
         DESCRIPTION "A deterministic simulator for the health control plane of a GPU fleet")
 
 option(FLEETSIM_UNITY "Compile each folder as one unit: faster when clean, slower per edit" ON)

@@ -1,7 +1,7 @@
 # Finds what fleet::io links, for this build and for those that use an installed copy.
 # Lists what is absent in `fleetsim_missing`.
 set(fleetsim_missing "")
-foreach(fleetsim_needs BZip2 fmt simdjson Threads yaml-cpp ZLIB)
+foreach(fleetsim_needs BZip2 fmt LibLZMA simdjson Threads yaml-cpp ZLIB)
   find_package(${fleetsim_needs} QUIET)
   if(NOT ${fleetsim_needs}_FOUND)
     list(APPEND fleetsim_missing ${fleetsim_needs})

@@ -102,6 +102,7 @@ std::string download(const CatalogEntry& entry, const std::string& folder) {
   fleet::io::detail::check_writable(path);
   const std::string draft =
       fleet::io::detail::beside(path, fmt::format(".fetch.{}.tmp", ::getpid()));
+  const fleet::io::detail::SignalDelay delay;
   try {
     download_checked(entry, draft);
     fs::rename(draft, path);

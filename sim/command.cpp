@@ -75,6 +75,10 @@ void check_operands(const Command& command, const std::vector<std::string>& oper
 
 }  // namespace
 
+Option output_option(std::string name, std::string help) {
+  return {std::move(name), "FILE", std::move(help), false, true};
+}
+
 Options operator+(Options first, const Options& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -99,8 +103,9 @@ std::optional<std::int64_t> Arguments::integer(const std::string& option, std::i
               fmt::format("'{}' is not a whole number from {} to {}", text(option), least, most));
 }
 
-Arguments parse_arguments(const Command& command, const std::vector<std::string>& words) {
-  Arguments arguments;
+Arguments parse_arguments(const Command& command, const std::vector<std::string>& words,
+                          const fleet::io::FileSystem& files) {
+  Arguments arguments{.files = files};
   for (const po::option& token : tokenise(command, words)) {
     const std::string value = token.value.empty() ? "" : token.value.front();
     auto& list =
@@ -129,6 +134,11 @@ std::string help_text(const Command& command) {
 void note(std::string_view line) {
   // A failure to report has nowhere to be reported.
   static_cast<void>(std::fputs((text::printable(line) + '\n').c_str(), stderr));
+}
+
+void show_notes(const std::vector<std::string>& notes, const std::vector<std::string>& warnings) {
+  for (const std::string& line : notes) note(line);
+  for (const std::string& line : warnings) note("warning: " + line);
 }
 
 }  // namespace fleetsim

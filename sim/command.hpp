@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "fleet/io/file_system.hpp"
+
 namespace fleetsim {
 
 enum class Exit : std::uint8_t { done = 0, failed = 1, bad_input = 2 };
@@ -16,7 +18,10 @@ struct Option {
   std::string value;  ///< What help calls its value, or "a|b" for a choice; empty for a switch.
   std::string help;
   bool repeats = false;
+  bool output = false;  ///< Its value is a file that the command replaces.
 };
+
+Option output_option(std::string name, std::string help);
 
 using Options = std::vector<Option>;
 Options operator+(Options first, const Options& second);
@@ -24,6 +29,7 @@ Options operator+(Options first, const Options& second);
 struct Arguments {
   std::vector<std::string> operands;
   std::map<std::string, std::vector<std::string>> options;
+  fleet::io::FileSystem files;
 
   [[nodiscard]] bool has(const std::string& option) const;
   [[nodiscard]] std::string text(const std::string& option, const std::string& fallback = "") const;
@@ -45,10 +51,15 @@ struct Command {
 /// Every subcommand, in the order that help lists them.
 const std::vector<Command>& commands();
 
-Arguments parse_arguments(const Command& command, const std::vector<std::string>& words);
+Arguments parse_arguments(const Command& command, const std::vector<std::string>& words,
+                          const fleet::io::FileSystem& files = {});
+/// Throws, before any long work, unless each output can be written and would lose nothing. Returns
+/// whether any is a file.
+bool declare_outputs(const Command& command, const Arguments& arguments);
 std::string help_text(const Command& command);
 
 /// Writes a line to standard error, with control characters made visible.
 void note(std::string_view line);
+void show_notes(const std::vector<std::string>& notes, const std::vector<std::string>& warnings);
 
 }  // namespace fleetsim

@@ -41,6 +41,18 @@ std::map<std::string, std::string> mapped_columns(const Arguments& arguments) {
   return columns;
 }
 
+std::optional<fleet::Time> boot_time_from(const Arguments& arguments, const std::string& zone) {
+  if (!arguments.has("boot-time")) return std::nullopt;
+  const std::string text = arguments.text("boot-time");
+  try {
+    const auto stamp = fleet::io::detail::TimeReader({.timezone = zone}, "").read(text);
+    if (stamp.absolute) return stamp.at;
+  } catch (const fleet::io::Error&) {  // NOLINT(bugprone-empty-catch): one message serves all.
+  }
+  throw fleet::io::Error({"--boot-time"},
+                         "'" + text + "' is not a time such as 2025-03-04T10:00:00Z");
+}
+
 }  // namespace
 
 Options import_options() {
@@ -57,24 +69,8 @@ Options import_options() {
       {"outage-length", "D", "How long incidents last in a table without ends (default 1d)"},
       {"short-hosts", "", "Drop the domain from host names"},
       {"skip-bad", "", "Pass over bad records, and count them"},
+      {"exclude", "NAME", "Leave out the files that fit this name or glob", true},
   };
-}
-
-std::optional<fleet::Time> time_option(const Arguments& arguments, const std::string& option,
-                                       bool absolute) {
-  if (!arguments.has(option)) return std::nullopt;
-  const fleet::io::ImportOptions zone{.timezone = arguments.text("timezone", "UTC")};
-  const std::string text = arguments.text(option);
-  try {
-    const auto stamp = fleet::io::detail::TimeReader(zone, "").read(text);
-    if (stamp.absolute == absolute) return stamp.at;
-  } catch (const fleet::io::Error&) {  // NOLINT(bugprone-empty-catch): one message serves all.
-  }
-  throw fleet::io::Error(
-      {"--" + option},
-      "'" + text + "' is not " +
-          (absolute ? "a time such as 2025-03-04T10:00:00Z"
-                    : "a time from the start, such as 36h; the records have no dates"));
 }
 
 fleet::io::ImportOptions import_options_from(const Arguments& arguments) {
@@ -85,7 +81,7 @@ fleet::io::ImportOptions import_options_from(const Arguments& arguments) {
     options.year = static_cast<int>(*year);
   options.timezone = arguments.text("timezone", options.timezone);
   fleet::io::detail::check_zone(options.timezone, {"--timezone"});
-  options.boot_time = time_option(arguments, "boot-time", true);
+  options.boot_time = boot_time_from(arguments, options.timezone);
   if (arguments.has("date-order")) {
     options.date_order =
         arguments.text("date-order") == "dmy" ? DateOrder::day_first : DateOrder::month_first;
@@ -100,6 +96,7 @@ fleet::io::ImportOptions import_options_from(const Arguments& arguments) {
   }
   options.short_hosts = arguments.has("short-hosts");
   options.skip_bad = arguments.has("skip-bad");
+  options.exclude = arguments.all("exclude");
   return options;
 }
 

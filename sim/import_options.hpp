@@ -9,8 +9,4 @@ namespace fleetsim {
 Options import_options();
 fleet::io::ImportOptions import_options_from(const Arguments& arguments);
 
-/// An option's date, in `--timezone` unless it has an offset; or else its time from the start.
-std::optional<fleet::Time> time_option(const Arguments& arguments, const std::string& option,
-                                       bool absolute);
-
 }  // namespace fleetsim

@@ -1,9 +1,7 @@
 #include "load_options.hpp"
 
-#include <filesystem>
 #include <limits>
 
-#include "fleet/io/detail/files.hpp"
 #include "fleet/io/detail/scalars.hpp"
 #include "import_options.hpp"
 
@@ -38,6 +36,7 @@ Options record_options() {
 
 fleet::io::LoadOptions load_options_from(const Arguments& arguments) {
   fleet::io::LoadOptions options;
+  options.files = arguments.files;
   options.policy = arguments.text("policy");
   options.sets = arguments.all("set");
   options.seed = arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max());
@@ -65,27 +64,6 @@ fleet::io::Setup load_input(const std::vector<std::string>& paths,
     throw fleet::io::Error({path}, "a scenario is a run of its own; give it alone");
   }
   return fleet::io::load_records(paths, options);
-}
-
-void show_notes(const fleet::io::Setup& setup) {
-  for (const std::string& line : setup.notes) note(line);
-}
-
-void check_output_option(const Arguments& arguments, const std::string& option) {
-  if (!arguments.has(option)) return;
-  const std::string output = arguments.text(option);
-  fleet::io::detail::check_writable(output);
-  std::vector<std::string> inputs = arguments.operands;
-  for (const char* file : {"policy", "baseline", "candidate", "world", "workload"}) {
-    inputs.push_back(arguments.text(file));
-  }
-  for (const std::string& input : inputs) {
-    std::error_code absent;
-    if (std::filesystem::is_regular_file(input, absent) &&
-        std::filesystem::equivalent(input, output, absent)) {
-      throw fleet::io::Error({"--" + option}, "it would overwrite the input " + input);
-    }
-  }
 }
 
 }  // namespace fleetsim

@@ -18,10 +18,5 @@ fleet::io::LoadOptions load_options_from(const Arguments& arguments);
 /// One scenario, or records that merge into one run.
 fleet::io::Setup load_input(const std::vector<std::string>& paths,
                             const fleet::io::LoadOptions& options);
-/// Writes what was read, and any warnings, to standard error.
-void show_notes(const fleet::io::Setup& setup);
-
-/// Throws unless the file that `option` names can be written and is none of the operands.
-void check_output_option(const Arguments& arguments, const std::string& option);
 
 }  // namespace fleetsim

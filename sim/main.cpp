@@ -8,6 +8,7 @@
 #include "command.hpp"
 #include "fleet/io/detail/files.hpp"
 #include "fleet/io/detail/text.hpp"
+#include "work_options.hpp"
 
 namespace fleetsim {
 namespace {
@@ -29,6 +30,13 @@ Exit show(const std::string& text) {
   return Exit::done;
 }
 
+Exit run(const Command& command, const Arguments& arguments) {
+  if (declare_outputs(command, arguments)) fleet::io::detail::hold_output_errors();
+  const Exit status = command.run(arguments);
+  fleet::io::detail::throw_held_output_error();
+  return status;
+}
+
 Exit dispatch(std::vector<std::string> words) {
   if (words.empty()) {
     const std::string help = overview();
@@ -46,7 +54,7 @@ Exit dispatch(std::vector<std::string> words) {
     names.push_back(command.name);
     if (command.name != words[0]) continue;
     if (std::any_of(words.begin(), words.end(), asks_help)) return show(help_text(command));
-    return command.run(parse_arguments(command, {words.begin() + 1, words.end()}));
+    return run(command, parse_arguments(command, {words.begin() + 1, words.end()}));
   }
   throw fleet::io::Error(fleet::io::detail::unknown_word("command", words[0], names));
 }
@@ -58,6 +66,7 @@ int main(int argc, char** argv) {
   // A closed pipe or a file size limit must reach the writer as an error that it can report.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  fleetsim::finish_writes_on_signals();
   try {
     return static_cast<int>(fleetsim::dispatch({argv + 1, argv + argc}));
   } catch (const std::bad_alloc&) {

@@ -29,7 +29,7 @@ std::unique_ptr<fleet::io::LogWriter> chosen_log(const Arguments& arguments,
 Options run_output_options() {
   return {
       {"format", "text|jsonl", "The form of the decision log (default text)"},
-      {"summary", "FILE", "Write the run's figures as JSON"},
+      output_option("summary", "Write the run's figures as JSON"),
       report_option(),
       {"quiet", "", "Leave out the decision log"},
   };
@@ -37,23 +37,21 @@ Options run_output_options() {
 
 Exit run_and_show(const Arguments& arguments, Loader load) {
   namespace io = fleet::io;
-  check_output_option(arguments, "summary");
-  check_report_option(arguments);
   const io::LoadOptions options = load_options_from(arguments);
   const io::Setup setup = load(arguments.operands, options);
   io::ExpectationJudge judge(setup, io::reload_from_file(arguments.operands.front(), options));
-  show_notes(setup);
+  show_notes(setup.notes, setup.warnings);
 
-  fleet::RunOptions run{.sinks = {&judge}, .source = setup.source.get()};
+  fleet::RunOptions run{.sinks = {&judge}};
   const auto log = chosen_log(arguments, setup);
   if (log) run.sinks.push_back(log.get());
   const auto report = arguments.has("report") ? io::run_report(setup) : nullptr;
   if (report) run.sinks.push_back(report.get());
-  const fleet::Result result = io::simulate(setup.scenario, setup.policy, run);
+  const fleet::Result result = io::simulate(setup, run);
   if (log) log->finish(result);
 
   if (arguments.has("summary")) {
-    io::detail::write_file(arguments.text("summary"), io::summary_json(setup, result));
+    arguments.files.write(arguments.text("summary"), io::summary_json(setup, result));
   }
   if (log) note("");
   for (const std::string& line : io::summary_lines(setup, result)) note(line);

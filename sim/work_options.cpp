@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "fleet/io/detail/files.hpp"
 #include "fleet/io/detail/text.hpp"
 
 namespace fleetsim {
@@ -15,6 +16,17 @@ namespace {
 std::atomic<int>& caught_signal() {
   static std::atomic<int> number = 0;
   return number;
+}
+
+void handle(std::initializer_list<int> numbers, void (*handler)(int)) {
+  struct sigaction action {};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  for (const int number : numbers) {
+    struct sigaction before {};
+    ::sigaction(number, nullptr, &before);
+    if (before.sa_handler != SIG_IGN) ::sigaction(number, &action, nullptr);  // As under nohup.
+  }
 }
 
 void redraw(const std::string& line) {
@@ -54,19 +66,19 @@ void ProgressLine::wipe() {
   shown_ = false;
 }
 
+void finish_writes_on_signals() {
+  handle({SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU},
+         fleet::io::detail::end_by_signal);
+}
+
 void catch_interrupts() {
-  struct sigaction action {};
-  action.sa_handler = [](int number) { caught_signal() = number; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction before {};
-    ::sigaction(number, nullptr, &before);
-    if (before.sa_handler != SIG_IGN) ::sigaction(number, &action, nullptr);  // As under nohup.
-  }
+  handle({SIGINT, SIGTERM, SIGHUP}, [](int number) {
+    if (caught_signal().exchange(number) != 0) fleet::io::detail::end_by_signal(number);
+  });
 }
 
 void pass_on_interrupt() {
-  if (caught_signal() != 0) static_cast<void>(std::raise(caught_signal()));
+  if (caught_signal() != 0) fleet::io::detail::end_by_signal(caught_signal());
 }
 
 }  // namespace fleetsim

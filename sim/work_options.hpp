@@ -29,6 +29,8 @@ class ProgressLine {
   bool shown_ = false;
 };
 
+/// A signal that would end the process first lets a file that is being written be finished.
+void finish_writes_on_signals();
 /// From now on the first SIGINT, SIGTERM or SIGHUP only cancels the work.
 void catch_interrupts();
 /// Ends the process by the signal that was caught, if one was, so that a shell or Slurm sees it.

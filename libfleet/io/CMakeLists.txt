@@ -7,5 +7,5 @@ target_link_libraries(
   fleet_io
   PUBLIC fleet::core
   PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen> BZip2::BZip2
-          fleetsim::cctz fleetsim::zstd fmt::fmt simdjson::simdjson Threads::Threads
+          fleetsim::cctz fleetsim::zstd fmt::fmt LibLZMA::LibLZMA simdjson::simdjson Threads::Threads
           ${YAML_CPP_LIBRARIES} ZLIB::ZLIB)

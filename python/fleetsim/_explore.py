@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from . import _plots, _remote
-from ._files import replace_file
 from ._request import Request
 from ._result import Result, joined_logs
 from ._run import Run
@@ -103,7 +102,7 @@ class Exploration(Result):
         paths = []
         for each in self.summary["found"]:
             paths.append(pathlib.Path(folder, each["file"]))
-            replace_file(paths[-1], each["scenario"])
+            self._write(paths[-1], each["scenario"])
         return paths
 
     def plot(self, ax: Axes | None = None) -> Axes:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import pandas as pd
 
-from ._files import replace_file
+from ._request import Request
 from ._session import Session
 from .options import Path
 
@@ -42,14 +42,25 @@ class Result(ABC):
         return json.loads(self._text(question, *given))
 
     def __getstate__(self) -> dict[str, Any]:
-        for question in ("notes", *self._questions):
+        for question in ("notes", "warnings", *self._questions):
             self._text(question)
         return {**self.__dict__, "_session": None}
 
     @property
     def notes(self) -> list[str]:
         """What was read and passed over, and any warnings."""
-        return list(self._json("notes"))
+        return [*self._json("notes"), *self._warning_lines()]
+
+    @property
+    def warnings(self) -> list[str]:
+        """What a reader of the result must be told, such as the input that was left out."""
+        return list(self._json("warnings"))
+
+    def _warning_lines(self) -> list[str]:
+        return [f"warning: {each}" for each in self.warnings]
+
+    def _write(self, path: Path, text: str) -> None:
+        (self._session or Session(Request("write"))).write(path, text)
 
     @property
     @abstractmethod
@@ -73,7 +84,7 @@ class Result(ABC):
         return self._text("page")
 
     def save_report(self, path: Path) -> None:
-        replace_file(path, self.html())
+        self._write(path, self.html())
 
     def _repr_html_(self) -> str:
         page = self.html()

@@ -121,13 +121,13 @@ class Run(Result):
         # The outline shows repairs that are narrower than a pixel.
         total = census.sum(axis=1).to_numpy()
         ax.step(np.asarray(census.index) / size, total, where="post", color="black", linewidth=0.5)
-        ax.set(xlabel=f"{unit} from the start", ylabel=f"nodes, of {self.summary['nodes']:,}")
+        fleet = self.summary["nodes"]
+        ax.set(xlabel=f"{unit} from the start", ylabel=f"nodes, of {fleet:,}" if fleet else "nodes")
         ax.margins(x=0)
         ax.locator_params(axis="y", integer=True)
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
         return ax
 
     def __str__(self) -> str:
-        warnings = [note for note in self.notes if note.startswith("warning")]
-        lines = [*warnings, *self._json("lines"), *"".join(self.failures).splitlines()]
+        lines = [*self._warning_lines(), *self._json("lines"), *"".join(self.failures).splitlines()]
         return "\n".join(printable(line) for line in lines)

@@ -12,13 +12,13 @@ from typing import Any, TypeVar
 
 from . import _native
 from ._request import Request
-from .options import Progress
+from .options import Path, Progress
 
 _T = TypeVar("_T")
 
 
 class Disk(IntEnum):
-    """As `Shelf::Disk`."""
+    """As `FileSystem::Disk`."""
 
     READ = 0
     KEEP = 1
@@ -46,6 +46,11 @@ class Session:
 
     def json(self, question: str, *given: object) -> Any:
         return json.loads(self.text(question, *given))
+
+    def write(self, path: Path, text: str) -> None:
+        """Replaces the file in one step, unless it is one of the inputs."""
+        name, content = os.fsencode(path), text.encode()
+        self._call(lambda _: self.native.write(name, content), None)
 
     def packed(self) -> Request:
         """The request with every file that it has read, for a machine that has none of them."""

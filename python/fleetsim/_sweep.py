@@ -63,7 +63,6 @@ def _axis(values: object) -> str:
 
 
 def _run_on(executor: _remote.Cluster, session: Session, progress: Progress | None) -> None:
-    session.ask("read")
     request = session.packed()
     runs = session.json("begin")
     size = len(runs) // _remote.MOST_BATCHES + 1
@@ -161,4 +160,4 @@ class Sweep(Result):
     def __str__(self) -> str:
         shown = self.summary[[*self._settings(), *self._usual_goals()]]
         lines = shown.to_string(max_rows=30, index_names=False).split("\n")
-        return "\n".join(printable(line) for line in lines)
+        return "\n".join(printable(line) for line in [*self._warning_lines(), *lines])

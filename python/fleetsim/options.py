@@ -33,6 +33,7 @@ class TableOptions(TypedDict, total=False):
     series: str | None
     short_hosts: bool
     skip_bad: bool
+    exclude: Names | None
 
 
 class RecordOptions(TableOptions, total=False):

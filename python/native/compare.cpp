@@ -10,7 +10,7 @@ class CompareSubject : public Subject {
   CompareSubject(const Arguments& arguments, Watch& watch) {
     fleet::study::CompareOptions options = compare_options_from(arguments);
     options.work = watch.work(arguments);
-    found_ = compare(fleet::io::inputs_at(arguments.operands), options);
+    found_ = compare(fleet::io::inputs_at(arguments.operands, options.load), options);
   }
 
   std::string answer(const Question& question) override {
@@ -20,6 +20,7 @@ class CompareSubject : public Subject {
     if (name == "markdown") return comparison_markdown(found_);
     if (name == "page") return comparison_page(found_);
     if (name == "notes") return json_texts(found_.notes);
+    if (name == "warnings") return json_texts(found_.warnings);
     if (name != "decisions") question.refuse();
     Words logs;
     for (const fleet::study::InputComparison& input : found_.inputs) {

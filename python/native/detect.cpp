@@ -16,7 +16,8 @@ class DetectSubject : public Subject {
       : title_(operands_title(arguments)) {
     const fleet::io::DetectOptions options = detect_options_from(arguments);
     if (grids.all.empty()) {
-      found_ = detect_in_files(arguments.operands, import_options_from(arguments), options);
+      found_ = detect_in_files(arguments.operands, import_options_from(arguments), options,
+                               arguments.files);
     } else {
       found_ = detect(grids.all, options);
       found_.absolute = grids.absolute;
@@ -29,6 +30,7 @@ class DetectSubject : public Subject {
     if (name == "decisions") return detection_jsonl(found_);
     if (name == "text") return detection_text(found_);
     if (name == "notes") return json_texts(found_.notes);
+    if (name == "warnings") return "[]";
     if (name == "page") return detection_page(found_, title_);
     if (name == "bands") return bands();
     if (name != "summary") question.refuse();

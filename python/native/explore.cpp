@@ -17,7 +17,7 @@ void each_field(Exploration& part, auto& archive) {
     list.resize(size);
     for (auto& item : list) visit(item);
   };
-  archive(part.policy, part.first_seed, part.storms, part.properties, part.notes);
+  archive(part.policy, part.first_seed, part.storms, part.properties, part.notes, part.warnings);
   each_of(part.found, [&](fleet::study::Counterexample& found) {
     auto& [property, cause, storms, seed, before, events, nodes, what, file, scenario] = found;
     archive(property, cause, storms, seed, before, events, nodes, what, file, scenario);
@@ -43,6 +43,7 @@ class ExploreSubject : public Subject {
     if (name == "json") return exploration_json(found_.value());
     if (name == "text") return exploration_text(found_.value(), "");
     if (name == "notes") return json_texts(found_.value().notes);
+    if (name == "warnings") return json_texts(found_.value().warnings);
     if (name == "run") {
       found_ = search(options_, question.watch);
     } else if (name == "take") {

@@ -4,16 +4,16 @@
 
 #include <utility>
 
-#include "fleet/io/detail/shelf.hpp"
+#include "fleet/io/detail/files.hpp"
 #include "subject.hpp"
 
 namespace fleetsim::python {
 namespace {
 
 namespace py = pybind11;
-using fleet::io::detail::Shelf;
-using Files = decltype(Shelf::Contents::files);
-using Folders = decltype(Shelf::Contents::folders);
+using fleet::io::FileSystem;
+using Files = decltype(FileSystem::Contents::files);
+using Folders = decltype(FileSystem::Contents::folders);
 
 template <class Number>
 std::vector<Number> numbers_in(const py::buffer& buffer) {
@@ -29,7 +29,7 @@ std::vector<Number> numbers_in(const py::buffer& buffer) {
 class Session {
  public:
   Session(Files files, Folders folders, int disk)
-      : shelf_({std::move(files), std::move(folders)}, static_cast<Shelf::Disk>(disk)) {}
+      : files_({std::move(files), std::move(folders)}, static_cast<FileSystem::Disk>(disk)) {}
 
   void add_grid(const std::string& metric, const Words& nodes, const py::buffer& times,
                 const py::buffer& values, bool absolute) {
@@ -41,8 +41,7 @@ class Session {
 
   void open(const std::string& command, const Words& words, Watch& watch) {
     const py::gil_scoped_release released;
-    const Shelf::Use use(&shelf_);
-    subject_ = open_subject(command, words, std::exchange(grids_, {}), watch);
+    subject_ = open_subject(command, words, files_, std::exchange(grids_, {}), watch);
   }
 
   py::bytes ask(const std::string& name, const Words& given, Watch& watch) {
@@ -50,7 +49,6 @@ class Session {
     std::string answer;
     {
       const py::gil_scoped_release released;
-      const Shelf::Use use(&shelf_);
       answer = subject_->answer({name, given, watch});
     }
     return {answer};
@@ -58,7 +56,7 @@ class Session {
 
   /// As bytes, since neither a path nor a file need be UTF-8.
   py::tuple pack() {
-    const Shelf::Contents contents = shelf_.pack();
+    const FileSystem::Contents contents = files_.pack();
     py::dict files;
     py::dict folders;
     for (const auto& [path, content] : contents.files) files[py::bytes(path)] = py::bytes(content);
@@ -70,10 +68,18 @@ class Session {
     return py::make_tuple(files, folders);
   }
 
-  void abandon() { shelf_.abandoned = true; }
+  void write(const std::string& path, const std::string& content) const try {
+    files_.write(path, content);
+  } catch (const fleet::io::detail::WriteError& error) {
+    errno = error.number;
+    PyErr_SetFromErrnoWithFilename(PyExc_OSError, path.c_str());
+    throw py::error_already_set();
+  }
+
+  void abandon() const { files_.abandon(); }
 
  private:
-  Shelf shelf_;
+  FileSystem files_;
   Grids grids_;
   std::unique_ptr<Subject> subject_;
 };
@@ -104,6 +110,7 @@ void define(py::module_& module) {
       .def("open", &Session::open)
       .def("ask", &Session::ask)
       .def("pack", &Session::pack)
+      .def("write", &Session::write)
       .def("abandon", &Session::abandon);
 }
 

@@ -25,6 +25,7 @@ class RunSubject : public Subject {
     if (name == "lines") return json_texts(summary_lines(setup_, result_));
     if (name == "assumptions") return json_texts(assumptions_used(setup_, result_));
     if (name == "notes") return json_texts(setup_.notes);
+    if (name == "warnings") return json_texts(setup_.warnings);
     if (name == "failures") return json_texts(failures_);
     if (name == "start") return setup_.dated ? std::to_string(setup_.start) : "null";
     if (name == "states") return states();
@@ -37,7 +38,7 @@ class RunSubject : public Subject {
 
  private:
   fleet::Result simulate(fleet::Sink& sink, Watch& watch) const {
-    return fleet::io::simulate(setup_.scenario, setup_.policy, {{&sink, &watch}});
+    return fleet::io::simulate(setup_, {{&sink, &watch}});
   }
 
   [[nodiscard]] std::string states() const {
@@ -59,7 +60,7 @@ class CheckSubject : public Subject {
 
   std::string answer(const Question& question) override {
     if (question.name == "plan") {
-      const fleet::io::CheckPlan plan = fleet::io::plan_check(paths_);
+      const fleet::io::CheckPlan plan = fleet::io::plan_check(paths_, options_.load.files);
       return json_list({json_texts(plan.scenarios), json_texts(plan.orphans)});
     }
     if (question.name != "failure") question.refuse();

@@ -19,10 +19,12 @@ fleet::study::Work Watch::work(const Arguments& arguments) {
 void Question::refuse() const { throw std::logic_error("no answer to '" + name + "'"); }
 
 std::unique_ptr<Subject> open_subject(const std::string& command, const Words& words,
-                                      const Grids& grids, Watch& watch) {
+                                      const fleet::io::FileSystem& files, const Grids& grids,
+                                      Watch& watch) {
   for (const Command& each : commands()) {
     if (each.name != command) continue;
-    const Arguments arguments = parse_arguments(each, words);
+    const Arguments arguments = parse_arguments(each, words, files);
+    declare_outputs(each, arguments);
     if (command == "run" || command == "replay") {
       return open_run(arguments, command == "replay", watch);
     }
@@ -42,7 +44,7 @@ fleet::io::Write append_to(std::string& text) {
 std::string log_of(const fleet::io::Setup& setup, bool json, Watch& watch) {
   std::string text;
   const auto log = json ? json_log(setup, append_to(text)) : text_log(setup, append_to(text));
-  log->finish(fleet::io::simulate(setup.scenario, setup.policy, {{log.get(), &watch}}));
+  log->finish(fleet::io::simulate(setup, {{log.get(), &watch}}));
   return text;
 }
 

@@ -60,7 +60,8 @@ std::unique_ptr<Subject> open_explore(const Arguments& arguments);
 
 /// Reads `words` as the command does.
 std::unique_ptr<Subject> open_subject(const std::string& command, const Words& words,
-                                      const Grids& grids, Watch& watch);
+                                      const fleet::io::FileSystem& files, const Grids& grids,
+                                      Watch& watch);
 
 /// Runs `setup`, and returns its log as JSON Lines or for people.
 std::string log_of(const fleet::io::Setup& setup, bool json, Watch& watch);

@@ -29,8 +29,6 @@ class SweepSubject : public Subject {
       sweep_.run(runs(question), question.watch.work(arguments_), [&](auto rows) { add(rows); });
     } else if (name == "take") {
       add(parse_rows(sweep_, question.given.at(0), "a worker"));
-    } else if (name == "read") {
-      read_every_file();
     } else if (name == "finish") {
       finish();
     } else {
@@ -43,7 +41,8 @@ class SweepSubject : public Subject {
   std::string finding(const Question& question) {
     const std::string& name = question.name;
     if (name == "csv") return csv(rows_);
-    if (name == "notes") return notes();
+    if (name == "notes") return json_texts(sweep_.notes());
+    if (name == "warnings") return json_texts(sweep_warnings(sweep_, rows_));
     if (name == "points") return points();
     if (name == "decisions") return log_of(setup_of(runs(question).at(0)), true, question.watch);
     if (name == "assumptions") return json_texts(learn_assumptions(question.watch));
@@ -70,7 +69,6 @@ class SweepSubject : public Subject {
   /// Returns the runs that are left to do.
   std::string begin() {
     if (!arguments_.has("out")) return numbers(sweep_.shard());
-    check_output_option(arguments_, "out");
     const std::string out = arguments_.text("out");
     file_.emplace(sweep_, out);
     if (!arguments_.has("restart") && fleet::io::detail::is_file(out)) file_->adopt(out);
@@ -86,20 +84,6 @@ class SweepSubject : public Subject {
     if (file_) rows_ = file_->finish();
     file_.reset();
     std::ranges::sort(rows_, {}, &Row::run);
-  }
-
-  /// The plan tries only some values of a long list, but a worker needs the files of all.
-  void read_every_file() const {
-    for (const fleet::study::Axis& axis : sweep_.axes()) {
-      if (fleet::io::sets_policy(axis.key)) continue;
-      for (const std::string& value : axis.values) {
-        const bool quantity = value.find_first_not_of("0123456789.%dhms") == std::string::npos;
-        if (quantity) continue;
-        Words values = sweep_.values(0);
-        values[&axis - sweep_.axes().data()] = value;
-        for (const std::size_t run : first_runs()) static_cast<void>(load(run, values));
-      }
-    }
   }
 
   /// One for each input.
@@ -137,12 +121,6 @@ class SweepSubject : public Subject {
     std::string text = csv_header(sweep_);
     for (const Row& row : rows) text += csv_line(sweep_, row);
     return text;
-  }
-
-  [[nodiscard]] std::string notes() const {
-    Words all = sweep_.notes();
-    for (std::string& line : sweep_warnings(sweep_, rows_)) all.push_back(std::move(line));
-    return json_texts(all);
   }
 
   /// The headings, then a row for each point.

@@ -41,10 +41,11 @@ std::string check_result_text(const CheckResult& result, bool colour) {
 
 Exit run_check(const Arguments& arguments) {
   namespace io = fleet::io;
-  check_output_option(arguments, "junit");
   const io::CheckOptions options{load_options_from(arguments), arguments.has("update")};
-  if (arguments.has("policy")) io::load_policy(options.load.policy);  // One error, not one each.
-  const io::CheckPlan plan = io::plan_check(arguments.operands);
+  if (arguments.has("policy"))
+    io::load_policy(options.load.policy, {}, arguments.files);  // One error, not one each.
+  if (options.update) io::detail::hold_output_errors();
+  const io::CheckPlan plan = io::plan_check(arguments.operands, arguments.files);
   for (const std::string& path : plan.passed_over) note(path + ": not a scenario; passed over");
 
   const bool colour = io::detail::output_takes_colour();
@@ -53,7 +54,7 @@ Exit run_check(const Arguments& arguments) {
   std::size_t written = 0;
   const auto results = io::check_all(plan, options, [&](const CheckResult& result) {
     io::detail::write_standard_output(check_result_text(result, colour));
-    for (const std::string& warning : result.warnings) note(warning);
+    show_notes({}, result.warnings);
     if (result.status == CheckStatus::error) note("fleetsim: " + result.headline);
     failed += result.status >= CheckStatus::failed ? 1 : 0;
     errors += result.status == CheckStatus::error ? 1 : 0;
@@ -61,7 +62,7 @@ Exit run_check(const Arguments& arguments) {
   });
 
   if (arguments.has("junit"))
-    io::detail::write_file(arguments.text("junit"), io::junit_xml(results));
+    arguments.files.write(arguments.text("junit"), io::junit_xml(results));
   io::detail::write_standard_output(fmt::format(
       "{}{} passed, {} failed{}\n", arguments.has("coverage") ? io::coverage_text(results) : "",
       results.size() - failed, failed,
@@ -80,7 +81,7 @@ Command check_command() {
            "fleetsim check scenarios/new.yaml --update"},
           Options{
               {"update", "", "Rewrite the goldens that differ, and write those that are missing"},
-              {"junit", "FILE", "Write the results as JUnit XML"},
+              output_option("junit", "Write the results as JUnit XML"),
               {"coverage", "", "List the rules that no scenario exercises"},
           } + policy_option(),
           run_check};

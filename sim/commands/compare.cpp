@@ -16,7 +16,7 @@ fleet::Policy candidate_from(const Arguments& arguments, std::vector<std::string
   namespace io = fleet::io;
   for (const std::string& change : arguments.all("change")) sets.push_back(change);
   try {
-    return io::load_policy(arguments.text("candidate"), sets);
+    return io::load_policy(arguments.text("candidate"), sets, arguments.files);
   } catch (const io::Error& error) {
     const std::string& option = error.where().file;
     if (!arguments.has("change") || !option.starts_with("--set ")) throw;
@@ -32,13 +32,12 @@ std::string comparison_as(const std::string& format, const fleet::study::Compari
 
 Exit run_compare(const Arguments& arguments) {
   namespace study = fleet::study;
-  check_report_option(arguments);
   study::CompareOptions options = compare_options_from(arguments);
   ProgressLine progress;
   options.work = progress.work(arguments);
   const study::Comparison comparison =
-      study::compare(fleet::io::inputs_at(arguments.operands), options);
-  for (const std::string& line : comparison.notes) note(line);
+      study::compare(fleet::io::inputs_at(arguments.operands, options.load), options);
+  show_notes(comparison.notes, comparison.warnings);
 
   fleet::io::detail::write_standard_output(comparison_as(arguments.text("format"), comparison));
   if (arguments.has("report")) write_report(arguments, study::comparison_page(comparison));
@@ -60,7 +59,7 @@ fleet::study::CompareOptions compare_options_from(const Arguments& arguments) {
   std::vector<std::string> sets = options.load.sets;
   std::erase_if(sets, [](const std::string& each) { return !io::sets_policy(each); });
   std::erase_if(options.load.sets, io::sets_policy);
-  options.baseline = io::load_policy(arguments.text("baseline"), sets);
+  options.baseline = io::load_policy(arguments.text("baseline"), sets, arguments.files);
   options.candidate = candidate_from(arguments, sets);
   if (arguments.has("change")) options.candidate.name += " (edited)";
   if (const auto seeds = arguments.integer("seeds", 1, 100'000)) {

@@ -31,9 +31,9 @@ std::optional<double> amount_option(const Arguments& arguments, const std::strin
 }
 
 Exit run_detect(const Arguments& arguments) {
-  check_report_option(arguments);
-  const auto detection = fleet::io::detect_in_files(
-      arguments.operands, import_options_from(arguments), detect_options_from(arguments));
+  const auto detection =
+      fleet::io::detect_in_files(arguments.operands, import_options_from(arguments),
+                                 detect_options_from(arguments), arguments.files);
   for (const std::string& line : detection.notes) note(line);
   if (detection.machines == 0) note("warning: nothing could be compared");
   fleet::io::detail::write_standard_output(arguments.text("format") == "jsonl"

@@ -11,7 +11,7 @@ Exit run_explain(const Arguments& arguments) {
     throw fleet::io::Error("explain needs --node NAME; see 'fleetsim explain --help'");
   }
   const fleet::io::Setup setup = load_input(arguments.operands, load_options_from(arguments));
-  show_notes(setup);
+  show_notes(setup.notes, setup.warnings);
   fleet::io::detail::write_standard_output(
       fleet::io::explain_node(setup, arguments.text("node"), arguments.text("at")));
   return Exit::done;

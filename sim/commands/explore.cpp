@@ -39,8 +39,8 @@ Exit run_explore(const Arguments& arguments) {
   const study::Exploration exploration = study::explore(options);
   progress.wipe();
   note_pace(exploration.storms, std::chrono::steady_clock::now() - began);
-  for (const std::string& line : exploration.notes) note(line);
-  if (arguments.has("out")) study::write_counterexamples(exploration, options.out);
+  show_notes(exploration.notes, exploration.warnings);
+  if (arguments.has("out")) study::write_counterexamples(exploration, options.out, arguments.files);
   const bool colour = fleet::io::detail::output_takes_colour();
   fleet::io::detail::write_standard_output(
       arguments.text("format") == "json"
@@ -60,7 +60,8 @@ fleet::study::ExploreOptions explore_options_from(const Arguments& arguments) {
       .only = arguments.all("only"),
       .waive = arguments.all("waive"),
       .out = arguments.text("out"),
-      .keep_on_cancel = true};
+      .keep_on_cancel = true,
+      .files = arguments.files};
   if (arguments.has("time-limit")) {
     options.time_limit_s = fleet::in_seconds(
         fleet::io::detail::parse_duration(arguments.text("time-limit"), {"--time-limit"}));

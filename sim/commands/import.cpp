@@ -2,6 +2,7 @@
 
 #include "command.hpp"
 #include "fleet/io/detail/files.hpp"
+#include "fleet/io/detail/period.hpp"
 #include "fleet/io/detail/scalars.hpp"
 #include "fleet/io/detail/text.hpp"
 #include "fleet/io/excerpt.hpp"
@@ -21,18 +22,59 @@ void print_trace(const fleet::io::Records& records) {
   fleet::io::detail::write_standard_output(lines);
 }
 
-void pad_fleet(fleet::Names& nodes, const Arguments& arguments) {
-  const auto size = arguments.integer("nodes", nodes.size(), fleet::io::detail::most_nodes);
-  for (int number = 1; nodes.size() < size.value_or(0); ++number)
-    nodes.intern(fmt::format("unseen-{}", number));
+fleet::io::Window window_from(const Arguments& arguments, const fleet::io::Records& records) {
+  namespace io = fleet::io;
+  const fleet::Time first = io::detail::first_time(records);
+  const fleet::Time start = records.absolute && first != fleet::never ? first : 0;
+  const auto bound = [&](const std::string& option) -> std::optional<fleet::Time> {
+    if (!arguments.has(option)) return std::nullopt;
+    return start + io::detail::period_bound(arguments.text(option), "--" + option,
+                                            arguments.text("timezone", "UTC"),
+                                            records.absolute ? std::optional(start) : std::nullopt);
+  };
+  const io::Window window{bound("from"), bound("to")};
+  if (window.to && window.to < window.from) throw io::Error({"--to"}, "it is before --from");
+  return window;
 }
 
-void write_scenario(const fleet::io::Records& records, const fleet::io::Window& window,
-                    const std::string& path) {
+std::string earlier_text(const std::string& path) {
+  namespace disk = fleet::io::detail;
+  return !disk::is_stream(path) && disk::is_file(path) ? disk::read_file(path) : "";
+}
+
+[[noreturn]] void refuse_to_replace(const std::string& path) {
+  throw fleet::io::Error(
+      {"--scenario"},
+      path + " exists, and is not as import wrote it; give another name, or --force");
+}
+
+void check_scenario_path(const Arguments& arguments) {
+  const std::string path = arguments.text("scenario");
+  if (!fleet::io::detail::is_stream(path)) fleet::io::detail::check_writable(path);
+  arguments.files.declare_output(path, "--scenario");
+  for (const std::string& operand : arguments.operands) arguments.files.protect(operand);
+  if (arguments.has("force")) return;
+  const std::string earlier = earlier_text(path);
+  if (!earlier.empty() && !fleet::io::is_unedited(earlier)) refuse_to_replace(path);
+}
+
+void write_scenario(const Arguments& arguments, const fleet::io::Records& records,
+                    const fleet::io::Window& window) {
+  namespace io = fleet::io;
+  const std::string path = arguments.text("scenario");
   const std::string trace = path + ".jsonl";
-  const auto files = fleet::io::scenario_of(records, window, trace.substr(trace.rfind('/') + 1));
-  if (!files.trace.empty()) fleet::io::detail::write_file(trace, files.trace);
-  fleet::io::detail::write_file(path, files.scenario);
+  const auto files = io::scenario_of(records, window, trace.substr(trace.rfind('/') + 1),
+                                     arguments.integer("nodes", 1, io::detail::most_nodes));
+  const io::detail::SignalDelay both_or_neither;
+  if (!files.trace.empty()) {
+    arguments.files.declare_output(trace, "--scenario");
+    if (!arguments.has("force") && io::detail::is_file(trace) &&
+        !io::is_unedited(io::ScenarioFiles{earlier_text(path), earlier_text(trace)})) {
+      refuse_to_replace(trace);
+    }
+    arguments.files.write(trace, files.trace);
+  }
+  arguments.files.write(path, files.scenario);
   note(fmt::format("wrote {}{}; run it with: fleetsim run {}", path,
                    files.trace.empty() ? "" : " and " + trace, path));
 }
@@ -40,24 +82,22 @@ void write_scenario(const fleet::io::Records& records, const fleet::io::Window& 
 Exit run_import(const Arguments& arguments) {
   using fleet::io::detail::counted;
   if (arguments.has("scenario")) {
-    fleet::io::detail::check_writable(arguments.text("scenario"));
+    check_scenario_path(arguments);
   } else if (arguments.has("nodes")) {
     throw fleet::io::Error({"--nodes"}, "a trace has no fleet; it goes with --scenario");
   }
-  auto records = fleet::io::read_records(arguments.operands, import_options_from(arguments));
-  const fleet::io::Window window{time_option(arguments, "from", records.absolute),
-                                 time_option(arguments, "to", records.absolute)};
-  if (window.to && window.to < window.from) throw fleet::io::Error({"--to"}, "it is before --from");
-  for (const std::string& line : records.notes) note(line);
+  auto records =
+      fleet::io::read_records(arguments.operands, import_options_from(arguments), arguments.files);
+  const fleet::io::Window window = window_from(arguments, records);
+  show_notes(records.notes, records.warnings);
   for (const std::string& line : records.assumptions) note("assumed: " + line);
   if (window.from || window.to) fleet::io::keep_window(records, window);
   note(fmt::format("found {}, {}, {} and {}", counted(records.signals.size(), "signal"),
                    counted(records.names.nodes.size(), "node"), counted(records.jobs.size(), "job"),
                    counted(records.topology.size(), "uplink")));
-  pad_fleet(records.names.nodes, arguments);
   if (arguments.has("anonymise")) fleet::io::anonymise(records);
   if (arguments.has("scenario")) {
-    write_scenario(records, window, arguments.text("scenario"));
+    write_scenario(arguments, records, window);
   } else {
     print_trace(records);
   }
@@ -69,10 +109,11 @@ Exit run_import(const Arguments& arguments) {
 Command import_command() {
   const Options own{
       {"from", "T", "Keep only what happened, or still stood, from this time on"},
-      {"to", "T", "Keep only what happened up to this time"},
+      {"to", "T", "Keep only what began before this time"},
       {"scenario", "OUT", "Write a runnable scenario in place of a trace"},
       {"nodes", "N", "Pad the scenario's fleet to this size"},
-      {"anonymise", "", "Number nodes, jobs and switches, and drop free text"},
+      {"force", "", "Replace OUT even if it was edited, or is not import's own"},
+      {"anonymise", "", "Keep only the words that fleetsim knows, and number the rest"},
   };
   return {
       "import",

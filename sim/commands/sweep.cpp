@@ -35,8 +35,13 @@ std::vector<std::size_t> shard_from(const Arguments& arguments, const Sweep& swe
 }
 
 void take_earlier_rows(const Arguments& arguments, RowFile& file) {
-  for (const std::string& path : arguments.all("merge")) file.adopt(path);
   const std::string out = arguments.text("out");
+  for (const std::string& path : arguments.all("merge")) {
+    // The rows of --out may be merged into it, since none is lost by that.
+    if (arguments.files.identity(path) != arguments.files.identity(out))
+      arguments.files.protect(path);
+    file.adopt(path);
+  }
   if (arguments.has("restart") || !std::filesystem::is_regular_file(out)) return;
   try {
     note(fmt::format("resuming: {} has {}", out,
@@ -74,14 +79,13 @@ void show_means(const Arguments& arguments, const Sweep& sweep, const std::vecto
 
 void show_front(const Arguments& arguments, const Sweep& sweep, const std::vector<Row>& rows,
                 const std::vector<Goal>& goals) {
-  namespace io = fleet::io::detail;
   if (rows.size() < sweep.size()) {
     note("the front needs every shard: run the sweep again with --merge FILE for each");
     return;
   }
   const std::vector<fleet::study::Point> points = sweep.points(rows);
   if (arguments.has("front"))
-    io::write_file(arguments.text("front"), front_csv(sweep, points, goals));
+    arguments.files.write(arguments.text("front"), front_csv(sweep, points, goals));
   show_table(arguments, front_text(sweep, points, goals));
 }
 
@@ -93,22 +97,10 @@ void report_sweep(const Arguments& arguments, const Sweep& sweep, const std::vec
   write_report(arguments, fleet::study::sweep_page(sweep, sweep.points(rows), goals));
 }
 
-void check_sweep_outputs(const Arguments& arguments) {
+Exit run_sweep(const Arguments& arguments) {
   if (arguments.has("front") && !arguments.has("pareto")) {
     throw fleet::io::Error({"--front"}, "name its figures with --pareto");
   }
-  check_output_option(arguments, "out");
-  check_output_option(arguments, "front");
-  check_report_option(arguments);
-  if (arguments.has("front") && arguments.has("out") &&
-      std::filesystem::absolute(arguments.text("front")).lexically_normal() ==
-          std::filesystem::absolute(arguments.text("out")).lexically_normal()) {
-    throw fleet::io::Error({"--front"}, "it would overwrite the rows of --out");
-  }
-}
-
-Exit run_sweep(const Arguments& arguments) {
-  check_sweep_outputs(arguments);
   std::vector<Goal> goals;
   if (arguments.has("pareto")) goals = fleet::study::parse_goals(arguments.text("pareto"));
   const std::vector<fleet::Figure> means = means_from(arguments);
@@ -136,7 +128,7 @@ Exit run_sweep(const Arguments& arguments) {
   }
   const std::vector<Row> rows = file.finish();
   for (const std::string& line : sweep.assumptions()) note("assumed at the first point: " + line);
-  for (const std::string& line : sweep_warnings(sweep, rows)) note(line);
+  show_notes({}, sweep_warnings(sweep, rows));
   if (!means.empty()) show_means(arguments, sweep, rows, means);
   if (!goals.empty()) show_front(arguments, sweep, rows, goals);
   if (arguments.has("report")) report_sweep(arguments, sweep, rows, goals);
@@ -156,7 +148,8 @@ Sweep sweep_from(const Arguments& arguments) {
   }
   options.seeds = static_cast<std::uint32_t>(arguments.integer("seeds", 1, 1'000'000).value_or(1));
   options.sample = arguments.integer("sample", 1, 1'000'000);
-  return {fleet::io::inputs_at(arguments.operands), std::move(options)};
+  std::vector<fleet::io::Input> inputs = fleet::io::inputs_at(arguments.operands, options.load);
+  return {std::move(inputs), std::move(options)};
 }
 
 std::vector<std::string> sweep_warnings(const Sweep& sweep, const std::vector<Row>& rows) {
@@ -168,11 +161,14 @@ std::vector<std::string> sweep_warnings(const Sweep& sweep, const std::vector<Ro
            std::abs(length(row) - length(rows[0])) > 0.01 * length(rows[0]);
   };
   const auto open_ended = [](const auto& setup) { return !setup->scenario.duration; };
+  std::vector<std::string> warnings = sweep.warnings();
   if (std::all_of(sweep.setups().begin(), sweep.setups().end(), open_ended) &&
       std::any_of(rows.begin(), rows.end(), uneven)) {
-    return {"warning: the runs ended at different times; give --to for a common end"};
+    warnings.emplace_back(
+        "the rows end at different times, and only the means and the front play them to a common "
+        "end; --to gives one to all");
   }
-  return {};
+  return warnings;
 }
 
 Command sweep_command() {
@@ -189,13 +185,13 @@ Command sweep_command() {
               {"seeds", "N", "How many seeds at each point (default 1)"},
               {"seed", "N", "The first seed, and that of --sample"},
               {"sample", "N", "Try this many points of the grid, drawn at random"},
-              {"out", "FILE", "Write the CSV here, and resume if the file has rows"},
+              output_option("out", "Write the CSV here, and resume if the file has rows"),
               {"restart", "", "Discard the rows that --out already has"},
               {"shard", "I/N", "Run one of N parts; I counts from 0 or from 1"},
               {"merge", "FILE", "Take the rows of a shard or an earlier run as done", true},
               {"means", "A,B", "Show these figures at every point, as means over the seeds"},
               {"pareto", "A,B", "Show the Pareto front of these figures"},
-              {"front", "FILE", "Write the front as CSV too"},
+              output_option("front", "Write the front as CSV too"),
               report_option(),
           } +
           work_options() + record_options(),

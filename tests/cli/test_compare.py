@@ -26,6 +26,7 @@ random_faults: [{kind: off_bus, per_1000_node_days: 10, cured_by: reboot}]
 """
 BUS = "{name: bus, match: {kind: off_bus}, then: repair}"
 REMAP = "{name: remap, match: {xid: 63}, then: repair}"
+FLEET = ("--nodes", 8)
 HANDS = "{name: bus, match: {kind: [off_bus, outage]}, then: quarantine}"
 
 
@@ -52,7 +53,8 @@ def pair(fleetsim):
 @pytest.mark.parametrize("preset", ["probation", "escalation", "fleethealth"])
 def test_a_policy_differs_nowhere_from_itself(fleetsim, root, preset):
     inputs = [fleetsim.write("s.yaml", RANDOM), root / "traces/synthetic-outages.csv"]
-    found = compare(fleetsim, inputs, preset, preset, "--fail-if", "lost_gpu_hours > +0%")
+    options = ("--nodes", 32, "--fail-if", "lost_gpu_hours > +0%")
+    found = compare(fleetsim, inputs, preset, preset, *options)
     assert found["baseline"] == found["candidate"] and found["baseline"]["repairs"] > 10
     assert set(found["difference"].values()) == {0}
     assert {tuple(ends) for ends in found["interval"].values()} == {(0, 0)}
@@ -149,7 +151,7 @@ def test_an_unexercised_rule_fails_a_gate_unless_waived(fleetsim, pair):
     assert "'nvlink'" in compare(fleetsim, inputs, a, b, *gate, status=1)["failures"][0]
     assert compare(fleetsim, inputs, a, b, *gate, "--waive", "nv*")["passed"]
     other = trace(fleetsim, {"at": 1, "node": "x", "kind": "xid", "code": 74})
-    assert compare(fleetsim, [*inputs, other], a, b, "--fail-if", "repairs > +1")["passed"]
+    assert compare(fleetsim, [*inputs, other], a, b, "--fail-if", "repairs > +1", *FLEET)["passed"]
 
 
 def test_only_incidents_that_differ_are_listed_by_rule_and_cost(fleetsim, pair):
@@ -187,7 +189,7 @@ def test_a_cordon_that_is_held_past_the_end_of_its_fault_is_one_incident(fleetsi
 def test_doing_nothing_is_charged_until_the_other_side_is_done(fleetsim):
     records = trace(fleetsim, {"at": 0, "node": "a", "kind": "xid", "code": 79})
     hands = policy(fleetsim, "hands.yaml", HANDS)
-    found = compare(fleetsim, [records], hands, "none")
+    found = compare(fleetsim, [records], hands, "none", *FLEET)
     assert found["baseline"]["duration_s"] == found["candidate"]["duration_s"] > 2 * DAY
     assert found["candidate"]["unavailable_node_hours"] > 48
 
@@ -197,7 +199,7 @@ def test_a_winner_that_rests_on_the_assumptions_is_called_out(fleetsim):
     outage = {"at": 0, "until": 30 * HOUR, "node": "a", "kind": "outage", "name": "GPU lost"}
     sides = policy(fleetsim, "hands.yaml", HANDS), policy(fleetsim, "boot.yaml", BUS)
     options = ("--set", "world.actions.reboot=3h", "--seeds", 40)
-    found = compare(fleetsim, [trace(fleetsim, outage)], *sides, *options)
+    found = compare(fleetsim, [trace(fleetsim, outage)], *sides, *options, "--nodes", 1)
     winners = {each["name"]: each["winner"] for each in found["outlooks"]}
     assert found["winner"] == "candidate"
     assert winners == {"hopeful": "candidate", "gloomy": "baseline"}
@@ -214,18 +216,18 @@ def test_a_demoted_signal_shows_what_followed_on_its_gpu(fleetsim):
     events += [xid(401, "d", 63, "0")]
     a = policy(fleetsim, "a.yaml", REMAP)
     b = policy(fleetsim, "b.yaml", "{name: quiet, match: {xid: 63}, then: ignore}")
-    found = compare(fleetsim, [trace(fleetsim, *events)], a, b)
+    found = compare(fleetsim, [trace(fleetsim, *events)], a, b, *FLEET)
     (demotion,) = found["demotions"]
     expected = {"signal": "Xid 63", "cases": 4, "followed": 1, "unknown": 1}
     assert demotion.items() >= (expected | {"median_lead_s": 30 * HOUR}).items()
     assert [group["rule"] for group in found["incident_groups"]] == ["quiet"]
-    assert compare(fleetsim, ["t.jsonl"], b, a)["demotions"] == []
+    assert compare(fleetsim, ["t.jsonl"], b, a, *FLEET)["demotions"] == []
 
 
 def test_a_demotion_with_no_known_case_does_not_read_as_harmless(fleetsim):
     records = trace(fleetsim, {"at": 0, "node": "a", "kind": "xid", "code": 63})
     sides = ("--baseline", policy(fleetsim, "a.yaml", REMAP), "--candidate", "none")
-    shown = fleetsim("compare", records, *sides).stdout
+    shown = fleetsim("compare", records, *sides, *FLEET).stdout
     assert "too soon to tell" in shown and "0 of 1 case" not in shown
 
 
@@ -241,14 +243,14 @@ def test_inputs_add_up_and_threads_change_nothing(fleetsim, pair):
 def test_standard_input_is_read_once_for_both_sides(fleetsim):
     line = '{"at": 5, "node": "a", "kind": "off_bus"}\n'
     sides = ("--baseline", "probation", "--candidate", "escalation", "--format", "json")
-    found = json.loads(fleetsim("compare", "-", *sides, input=line).stdout)
+    found = json.loads(fleetsim("compare", "-", *sides, *FLEET, input=line).stdout)
     assert found["baseline"]["faults"] == found["candidate"]["faults"] == 1
 
 
 def test_names_stay_text(fleetsim):
     name = "<b>|[x](y)@all\x1b[2J"
     records = trace(fleetsim, {"at": 5, "node": "a", "kind": "outage", "name": name, "until": 9})
-    command = ("compare", records, "--baseline", "none", "--candidate", "as-recorded")
+    command = ("compare", records, "--baseline", "none", "--candidate", "as-recorded", *FLEET)
     text, markdown = (fleetsim(*command, "--format", form).stdout for form in ("text", "markdown"))
     assert "<b>|[x](y)" in text and "\x1b" not in text + markdown
     assert "&lt;b>\\|\\[x\\](y)" in markdown and "@all" not in markdown
@@ -267,8 +269,8 @@ def test_where_nothing_can_be_cured_doing_nothing_does_not_win(fleetsim, pair):
     both = compare(fleetsim, [bare, faulty], a, "none")
     assert both["winner"] == "baseline" and both["caveats"][0] == found["caveats"][0]
     records = trace(fleetsim, {"at": 0, "until": HOUR, "node": "a", "kind": "outage"})
-    assert compare(fleetsim, [records], "probation", "none", "--no-infer")["winner"] == "neither"
-    assert compare(fleetsim, [records], "probation", "none", "--to", "3d")["winner"] == "baseline"
+    assert compare(fleetsim, [records], "probation", "none", "--no-infer", *FLEET)["winner"] == "neither"
+    assert compare(fleetsim, [records], "probation", "none", "--to", "3d", *FLEET)["winner"] == "baseline"
 
 
 def test_every_form_says_what_goes_the_other_way(fleetsim, pair):

@@ -169,7 +169,7 @@ def test_rotated_logs_cross_the_new_year_and_overlap(fleetsim):
     result = fleetsim("import", "log", "--year", "2025")
     days = [json.loads(line)["at"][:10] for line in result.stdout.splitlines()]
     assert days == ["2025-12-30", "2026-01-02", "2026-01-02"]
-    assert "README: passed over" in result.stderr
+    assert "README" not in result.stderr
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ secret-3|2025-03-05T01:00:00|2025-03-05T02:00:00|DOWN|ask secret person|root
 def test_the_night_runs_with_the_nodes_that_were_already_out(fleetsim, records):
     assert fleetsim("import", records, *NIGHT, "--scenario", "s.yaml", "--nodes", "8").stdout == ""
     text = (fleetsim.folder / "s.yaml").read_text()
-    assert "{nodes: secret-2, state: Quarantined, until: 3h}" in text
+    assert "{at: 0s, node: secret-2, kind: outage, name: ask secret person, until: 3h}" in text
     assert "{name: secret_7, at: 0s, nodes: 1, work: 5h}" in text
     summary = fleetsim.summary("run", "s.yaml", "--policy", "as-recorded")
     assert (summary["nodes"], summary["duration_s"]) == (8, 12 * 3600)
@@ -51,7 +51,7 @@ def test_anonymising_hides_names_and_keeps_the_outcome(fleetsim, records):
     fleetsim("import", records, *NIGHT, "--scenario", "hidden.yaml", "--anonymise")
     text = (fleetsim.folder / "hidden.yaml").read_text()
     assert "secret" not in text
-    assert "fell of bus" in text
+    assert "off the bus" in text
     plain, hidden = (fleetsim.summary("run", name) for name in ("plain.yaml", "hidden.yaml"))
     for figure in ("nodes", "signals", "faults"):
         assert plain[figure] == hidden[figure] > 0

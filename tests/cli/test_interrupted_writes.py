@@ -10,6 +10,13 @@ import pytest
 # A limit on file size cuts a write short at a chosen byte and raises SIGXFSZ. fleetsim ignores that
 # and sees a failed write, as on a full disk. With this preloaded, the signal kills it on the spot.
 NO_IGNORING = 'extern "C" void* signal(int, void*) { return nullptr; }'
+SIGNAL_BEFORE_RENAME = """
+extern "C" int raise(int);
+extern "C" int renameat(int, const char*, int, const char*);
+extern "C" int rename(const char* from, const char* to) {
+  raise(NUMBER);
+  return renameat(-100, from, -100, to);
+}"""
 SCENARIO = """\
 policy: fleethealth
 duration: 9d
@@ -53,7 +60,7 @@ def interrupt(request, fleetsim, no_ignoring):
         else:
             result = fleetsim(*command.split(), preexec_fn=limit, status=2)
             assert "cannot write" in result.stdout + result.stderr
-            assert not list(fleetsim.folder.glob(".*"))
+        assert not list(fleetsim.folder.glob(".*"))
 
     fleetsim.write("s.yaml", SCENARIO)
     return run
@@ -69,6 +76,18 @@ def test_the_earlier_file_stays_whole(fleetsim, interrupt, writer):
     assert (fleetsim.folder / name).read_text() == "earlier\n"
     fleetsim(*command.split())
     assert (fleetsim.folder / name).stat().st_size > size // 2
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+def test_a_signal_waits_until_the_new_file_is_in_place(fleetsim, tmp_path_factory, number):
+    library = tmp_path_factory.mktemp("preload") / "signalling.so"
+    source = SIGNAL_BEFORE_RENAME.replace("NUMBER", str(int(number)))
+    command = ["c++", "-shared", "-fPIC", "-xc++", "-", "-o", library]
+    subprocess.run(command, input=source, text=True, check=True)
+    environment = {**os.environ, "LD_PRELOAD": str(library)}
+    run = ("run", fleetsim.write("s.yaml", SCENARIO), "--summary", "out")
+    fleetsim(*run, env=environment, status=-number)
+    assert sorted(path.name for path in fleetsim.folder.iterdir()) == ["out", "s.yaml"]
 
 
 @pytest.mark.parametrize("share", [0.2, 0.8], ids=["rewriting", "appending"])

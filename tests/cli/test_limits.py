@@ -198,7 +198,7 @@ CASES = [
         "Resampled signals",
         "50,000,000",
         lambda: records(
-            "at,node,kind\n" + lines("{n},a,off_bus", 999), "replay f --scale-to 1000000"
+            "at,node,kind\n" + lines("{n},a,off_bus", 999), "replay f --nodes 1 --scale-to 1000000"
         ),
     ),
     ("Values in a range", "100,000 values", lambda: sweep("--set seed=1..999999999")),

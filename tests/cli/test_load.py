@@ -146,7 +146,7 @@ def test_a_threshold_rule_has_its_series_read(fleetsim):
     assert times(lines, event="page") == [60]
 
 
-def test_bare_records_are_padded_or_warned_about(fleetsim):
+def test_bare_records_are_padded_to_the_size_that_is_given(fleetsim):
     fleetsim.write("t.jsonl", trace(*({"at": 1, "node": name, "kind": "off_bus"} for name in "ab")))
     replay = (
         "replay",
@@ -155,7 +155,7 @@ def test_bare_records_are_padded_or_warned_about(fleetsim):
         "fleethealth",
         "--set=policy.budget.max_unavailable=5%",
     )
-    assert "--nodes" in fleetsim(*replay).stderr
+    assert "--nodes" in fleetsim(*replay, status=2).stderr
     assert "warning" not in fleetsim(*replay, "--nodes", 40).stderr
     assert fleetsim.summary(*replay, "--nodes", 40)["nodes"] == 40
     assert "fewer than the 2 nodes" in fleetsim(*replay, "--nodes", 1, status=2).stderr

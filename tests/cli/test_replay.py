@@ -93,7 +93,7 @@ def test_two_halves_make_the_whole(fleetsim, cleared):
         events += [{**event, "at": event["until"], "clears": True} for event in events]
         events = [{k: v for k, v in event.items() if k != "until"} for event in events]
     trace(fleetsim, *sorted(events, key=lambda event: event["at"]))
-    first, second = as_recorded(fleetsim, "--to", "5d"), as_recorded(fleetsim, "--from", "5d")
+    first, second = (as_recorded(fleetsim, "--nodes", 3, end, "5d") for end in ("--to", "--from"))
     assert (first["faults"], first["out_of_service_node_hours"]) == (2, 3 * 24)
     assert (second["faults"], second["out_of_service_node_hours"]) == (3, 4 * 24)
     assert first["nodes"] == second["nodes"] == 3 and first["duration_s"] == 5 * DAY

@@ -83,9 +83,9 @@ def test_records_in_memory_replay_as_their_file(form):
 def test_a_trace_that_the_command_would_stream_gives_all_its_decisions():
     lines = (f'{{"at":{at},"node":"n{at % 7}","kind":"off_bus"}}\n' for at in range(0, 600_000, 10))
     Path("long.jsonl").write_text("".join(lines))
-    run = fleetsim.replay("long.jsonl", infer=False)
-    assert run.digest == summary_of("replay", "long.jsonl", "--no-infer")["digest"]
-    assert run.log == command("replay", "long.jsonl", "--no-infer")
+    run = fleetsim.replay("long.jsonl", infer=False, nodes=7)
+    assert run.digest == summary_of("replay", "long.jsonl", "--no-infer", "--nodes", "7")["digest"]
+    assert run.log == command("replay", "long.jsonl", "--no-infer", "--nodes", "7")
 
 
 def test_a_dict_may_hold_frames_and_any_text():
@@ -172,3 +172,22 @@ def test_a_report_that_cannot_be_written_leaves_the_earlier_one():
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"run.html": "earlier"}
+
+
+def test_results_show_what_was_left_out_and_keep_their_inputs():
+    Path("records").mkdir()
+    Path("records/t.csv").write_text("at,node,kind\n5,a,off_bus\n")
+    Path("records/february.parquet").write_bytes(b"PAR1\0")
+    for result in (
+        fleetsim.replay("records", nodes=4),
+        fleetsim.compare("records", "none", "default", nodes=4),
+        fleetsim.sweep("records", nodes=4),
+    ):
+        for form in (str(result), result.html(), *result.warnings, result.notes[-1]):
+            assert "february.parquet" in form
+        with pytest.raises(fleetsim.InputError, match="overwrite the input"):
+            result.save_report("records/t.csv")
+    with pytest.raises(fleetsim.InputError, match="--exclude"):
+        fleetsim.compare("records", "none", "none", nodes=4, fail_if="repairs > 0")
+    options = {"nodes": 4, "fail_if": "repairs > 0", "exclude": "*.parquet"}
+    assert fleetsim.compare("records", "none", "none", **options).passed

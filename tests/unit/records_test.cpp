@@ -97,8 +97,8 @@ TEST_CASE("topologies become uplinks") {
     return all;
   };
   CHECK(uplinks("SwitchName=s Switches=l # top\nswitchname=l \\\n  Nodes=n[1-2]\n") ==
-        "l=s n1-l n2-l ");
-  CHECK(uplinks("host,spine,leaf\na,p,l\nb,q,l\n") == "p/l=p a-p/l q/l=q b-q/l ");
+        "n1-l n2-l l=s ");
+  CHECK(uplinks("host,spine,leaf\na,p,l\nb,q,l\n") == "a-p/l b-q/l p/l=p q/l=q ");
   CHECK_THROWS_AS(uplinks("SwitchName=s Switches=absent\n"), Error);
 }
 

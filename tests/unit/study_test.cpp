@@ -48,7 +48,7 @@ TEST_CASE("a callback cancels a sweep, which hands over what it has finished") {
 TEST_CASE("records in memory can be compared, and the comparison cancelled") {
   const io::Input records = io::Input::records(
       "frame", io::parse_records("frame.csv", "at,node,kind\n5,a,off_bus\n9,b,off_bus\n"));
-  CompareOptions options{io::load_policy("none"), io::load_policy("fleethealth")};
+  CompareOptions options{io::load_policy("none"), io::load_policy("fleethealth"), {.nodes = 2}};
   CHECK(compare({records}, options).scores[Figure::repairs].change == 2);
   options.work.progress = [](std::size_t, std::size_t) { return false; };
   CHECK_THROWS_AS(compare({records}, options), Cancelled);

@@ -108,7 +108,7 @@ function showComparison() {
     `Candidate ${report.candidate}`,
     ...(inputs.length > 1
       ? [counted(inputs.length, "input")]
-      : [fileName(inputs[0].name), counted(nodes, "node"), spanInWords(inputs[0].end)]),
+      : [fileName(inputs[0].name), nodes && counted(nodes, "node"), spanInWords(inputs[0].end)]),
     counted(report.seeds, "seed"),
     inputs.some((input) => input.synthetic) && "Synthetic data",
   ]);

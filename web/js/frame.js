@@ -43,6 +43,10 @@ export function showHeading(kind, title, facts) {
     byId("facts"),
     facts.filter(Boolean).map((fact) => html("li", {}, fact)),
   );
+  fill(
+    byId("warnings"),
+    report.warnings.map((text) => html("p", { class: "alert" }, `Warning: ${text}`)),
+  );
 }
 
 /** Each tile is `[name, value, remark]`. */

@@ -10,6 +10,7 @@ const nodeTime = (hours) =>
 const waitInWords = (hours) => (hours < 2 ? hoursInWords(hours) : nodeTime(hours));
 
 function availability({ nodes, duration_s, unavailable_node_hours }) {
+  if (nodes === null) return "Unknown";
   const lost = duration_s > 0 ? (unavailable_node_hours * 3600) / (nodes * duration_s) : 0;
   if (lost === 0) return "100%";
   // Enough digits that a small loss never rounds to 100%.

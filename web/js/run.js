@@ -14,7 +14,7 @@ function showRunSummary(clock) {
   const { summary } = report;
   showHeading("Run", fileName(report.name), [
     `Policy ${report.policy}`,
-    counted(summary.nodes, "node"),
+    (summary.nodes === null ? "At least " : "") + counted(report.fleet.nodes.length, "node"),
     spanInWords(clock.end) + (clock.start === null ? "" : ` from ${clock.date(0)} ${clock.zone}`),
     `Seed ${report.seed}`,
     summary.synthetic && "Synthetic data",
@@ -26,12 +26,10 @@ function showRunSummary(clock) {
   fill(byId("lede"), headline(summary));
   showTiles(headlineTiles(summary, report.history.limits));
   showAssumptions("What this rests on", report.assumptions);
+  const figures = Object.entries(summary).filter(([name]) => name !== "warnings");
   const text = (value) =>
     value === null || typeof value === "number" ? amount(value) : `${value}`;
-  fill(
-    byId("figures"),
-    pairRows(Object.entries(summary).map(([name, value]) => [name, text(value)])),
-  );
+  fill(byId("figures"), pairRows(figures.map(([name, value]) => [name, text(value)])));
 }
 
 function showRun() {

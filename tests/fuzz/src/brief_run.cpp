@@ -32,7 +32,8 @@ void run_briefly(const io::Setup& setup) {
   io::Setup own_policy_only = setup;
   // A line with `under:` would make a run of its own, which nothing could cut short.
   std::erase_if(own_policy_only.expectations, [](const auto& line) { return !line.under.empty(); });
-  io::ExpectationJudge judge(own_policy_only, io::reload_from_file(input_file, {}));
+  io::ExpectationJudge judge(own_policy_only,
+                             io::reload_from_file(input_file, {.files = only_file("")}));
   const auto discard = [](std::string_view /*lines*/) {};
   const auto text = io::text_log(setup, discard);
   const auto json = io::json_log(setup, discard);

@@ -23,8 +23,8 @@ void yaml(std::string_view input) {
   require(tree::to_yaml(again) == written, "written YAML reads back the same", written);
 }
 
-void policy(std::string_view /*input*/) {
-  const Policy loaded = io::load_policy(input_file);
+void policy(std::string_view input) {
+  const Policy loaded = io::load_policy(input_file, {}, only_file(input));
   const std::string written = io::policy_text(loaded);
   Policy again = read_back(written, [&] { return io::parse_policy(written, "written"); });
   again.name = loaded.name;
@@ -54,6 +54,8 @@ operator: {at: 5h, do: restart-controller}
   run_briefly(setup);
 }
 
-void scenario(std::string_view /*input*/) { run_briefly(io::load_scenario(input_file)); }
+void scenario(std::string_view input) {
+  run_briefly(io::load_scenario(input_file, {.files = only_file(input)}));
+}
 
 }  // namespace fleet::fuzz

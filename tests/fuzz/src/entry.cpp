@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <string>
 
-#include "fleet/io/detail/shelf.hpp"
 #include "fleet/io/detail/text.hpp"
 #include "targets.hpp"
 
@@ -34,6 +33,10 @@ const Target* chosen = nullptr;
 
 }  // namespace
 
+io::FileSystem only_file(std::string_view input) {
+  return {{.files = {{input_file, std::string(input)}}}, io::FileSystem::Disk::hidden};
+}
+
 void require(bool holds, std::string_view claim, std::string_view detail) {
   if (holds) return;
   fmt::print(stderr, "finding: {}\n{}\n", claim, io::detail::printable(detail.substr(0, 2000)));
@@ -57,10 +60,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace fleet::fuzz;
-  using fleet::io::detail::Shelf;
   const std::string_view input(reinterpret_cast<const char*>(data), size);
-  Shelf shelf({.files = {{input_file, std::string(input)}}}, Shelf::Disk::hidden);
-  const Shelf::Use only_the_shelf(&shelf);
   unless_refused([&] {
     chosen->feed(input);
     return true;

@@ -25,6 +25,7 @@ void state(std::string_view input);
 
 /// The name under which a target finds its bytes as a file. No other file exists.
 inline constexpr const char* input_file = "input";
+io::FileSystem only_file(std::string_view input);
 
 /// Aborts, as a finding, unless the claim holds.
 void require(bool holds, std::string_view claim, std::string_view detail = {});

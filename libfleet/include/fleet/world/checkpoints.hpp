@@ -87,7 +87,7 @@ class Checkpoints {
   std::uint64_t stale_writes = 0;
   std::uint64_t refused_writes = 0;
 
- private:
+  /// False if the store refused it.
   bool write(Task& task, Duration work) {
     const bool accepted = task.store.write(task.claim, work);
     if (accepted) {
@@ -103,6 +103,7 @@ class Checkpoints {
     return accepted;
   }
 
+ private:
   Ground& ground_;
   std::vector<Orphan> orphans_;
 };

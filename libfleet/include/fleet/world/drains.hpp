@@ -86,7 +86,11 @@ class Drains {
     if (task.progress.speed() == 0)
       return jobs_.interrupt(id, Outcome::evicted, node, "it was stalled");
     const DrainContract& contract = *drain.contract;
-    if (contract.wait == DrainWait::idle) return;
+    if (contract.wait == DrainWait::idle) {
+      // The end of a job in a series does not by itself keep a run going.
+      if (task.series.handover != never) look_at(node, task.series.handover);
+      return;
+    }
     if (!jobs_.budget_allows_eviction(id)) {
       refused_.insert(node);
       return;

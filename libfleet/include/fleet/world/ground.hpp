@@ -177,7 +177,9 @@ class Ground {
   }
 
   [[nodiscard]] Draw draw(std::string_view purpose, NodeId node) const {
-    return Draw(seed, purpose).of(scenario.names.nodes[node]);
+    const Draw draw(seed, purpose);
+    return scenario.draws_by_position ? draw.of("position").of(node)
+                                      : draw.of(scenario.names.nodes[node]);
   }
 
   /// The result is valid until the next call.

@@ -50,6 +50,12 @@ struct Job {
   std::optional<Bug> bug;
   Labels labels;
   Labels selector;  ///< Labels that its nodes must have.
+  /// Makes it a series of jobs, one after another. The logarithm of each one's work is uniform.
+  struct Lengths {
+    Duration shortest = 2 * hour;
+    Duration longest = 3 * day;
+  };
+  std::optional<Lengths> series;
 };
 
 }  // namespace fleet

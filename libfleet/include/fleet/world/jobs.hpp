@@ -139,6 +139,8 @@ class Jobs {
     } else if (!checkpoints.flush(task)) {
       task.attempt(ground_.now, task.written, 0);
       interrupt(id, Outcome::killed, task.nodes[0], "the store refused its write");
+    } else if (task.series.handover <= ground_.now) {
+      hand_over(id);
     } else if (task.bug_at <= ground_.now) {
       crash(id);
     } else {
@@ -166,9 +168,9 @@ class Jobs {
 
   void start(Id id) {
     Task& task = tasks[id];
-    const bool again = task.displaced();
+    const bool again = task.displaced() && !std::exchange(task.series.between_jobs, false);
     task.enter(Task::Status::running, ground_.now);
-    if (!again) {
+    if (!task.displaced()) {
       task.gpus = 0;
       for (const NodeId node : task.nodes) task.gpus += ground_.scenario.fleet.group(node).gpus;
     }
@@ -231,7 +233,36 @@ class Jobs {
     if (task.job->checkpoint.log || task.contested) {
       due = std::min(due, progress.next_checkpoint(ground_.now));
     }
-    ground_.schedule(due, {Cue::job, background, id, ++task.token});
+    task.series.handover = next_handover(id);
+    ground_.schedule(std::min(due, task.series.handover), {Cue::job, background, id, ++task.token});
+  }
+
+  /// The next job of a series takes the same nodes, so an end is an event only if one is cordoned.
+  Time next_handover(Id id) {
+    Task& task = tasks[id];
+    const auto cordoned = [&](NodeId node) { return ground_.machines[node].cordoned; };
+    if (!task.job->series || std::none_of(task.troubled.begin(), task.troubled.end(), cordoned)) {
+      return never;
+    }
+    const auto shortest = static_cast<double>(task.job->series->shortest);
+    const double ratio = static_cast<double>(task.job->series->longest) / shortest;
+    const Draw lengths = Draw(ground_.seed, "job length").of(id);
+    const Duration reached = std::max<Duration>(task.base + task.tally(ground_.now).done, 1);
+    while (task.series.work < reached) {
+      const double factor = portable_pow(ratio, lengths.of(task.series.jobs++).uniform());
+      task.series.work += static_cast<Duration>(shortest * factor) / second * second;
+    }
+    return task.progress.reaches(task.series.work - task.base);
+  }
+
+  void hand_over(Id id) {
+    Task& task = tasks[id];
+    checkpoints.write(task, complete(task));
+    task.series.between_jobs = true;
+    ++task.token;
+    if (placement.mend(id)) return start(id);
+    placement.release(id);
+    placement.enqueue(id);
   }
 
   void crash(Id id) {
@@ -244,15 +275,20 @@ class Jobs {
     interrupt(id, Outcome::killed, signal.node, "its own bug", true);
   }
 
-  void finish(Id id) {
-    Task& task = tasks[id];
+  /// Logs the end of the task's job, and returns the work that is kept.
+  Duration complete(Task& task) {
     const Progress::Tally tally = task.tally(ground_.now);
     const Duration reached = task.base + tally.done;
     task.books.writing += tally.writing;
     const Duration spoiled = checkpoints.roll_back(task, reached);
-    task.base = reached - spoiled;
     log_task(ground_, Event::job, Outcome::finished, task, task.nodes[0], reached, task.claim.epoch)
         .lost_gpu_hours = task.gpu_hours(spoiled);
+    return reached - spoiled;
+  }
+
+  void finish(Id id) {
+    Task& task = tasks[id];
+    task.base = complete(task);
     task.enter(Task::Status::finished, ground_.now);
     placement.release(id);
   }

@@ -55,11 +55,14 @@ class Progress {
   [[nodiscard]] Time cut_written() const { return when(after(cut_, plan_.takes)); }
   [[nodiscard]] Time restarted() const { return when(plan_.restart); }
 
-  [[nodiscard]] Time finish() const {
-    if (plan_.work == never || cut_ != never) return never;
-    const Duration writes = plan_.work == 0 ? 0 : (plan_.work - 1) / plan_.every;
+  [[nodiscard]] Time finish() const { return reaches(plan_.work); }
+
+  /// When this attempt has done that much work.
+  [[nodiscard]] Time reaches(Duration work) const {
+    if (work == never || cut_ != never) return never;
+    const Duration writes = work == 0 ? 0 : (work - 1) / plan_.every;
     if (plan_.takes > 0 && writes > longest_duration / plan_.takes) return never;
-    return when(plan_.restart + plan_.work + writes * plan_.takes);
+    return when(plan_.restart + work + writes * plan_.takes);
   }
 
   /// When the next checkpoint after `now` is fully written.

@@ -45,6 +45,8 @@ struct Scenario {
 
   using MakeMonitor = std::function<std::unique_ptr<Monitor>(const Scenario&, std::uint64_t seed)>;
   std::vector<MakeMonitor> monitors;  ///< Called once for each run.
+  /// A node's luck follows its place in the fleet and not its name, so renaming changes nothing.
+  bool draws_by_position = false;
 };
 
 }  // namespace fleet

@@ -58,6 +58,13 @@ struct Task {
   NodeId search_from = 0;
   TaskBooks books;
 
+  struct Series {
+    std::uint32_t jobs = 0;  ///< Whose lengths have been drawn.
+    Duration work = 0;       ///< The sum of those lengths.
+    Time handover = never;   ///< When the present job ends, if a node waits for that.
+    bool between_jobs = false;
+  } series;
+
   [[nodiscard]] bool serves() const { return job->kind == JobKind::serving; }
   [[nodiscard]] bool running() const { return status == Status::running; }
   [[nodiscard]] bool displaced() const { return claim.epoch > 0; }

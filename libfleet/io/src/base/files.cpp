@@ -1,136 +1,131 @@
+// Reading and listing the disk.
 #include "fleet/io/detail/files.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <filesystem>
+#include <set>
 #include <system_error>
 
-#include "fleet/io/detail/shelf.hpp"
+#include "descriptor.hpp"
 
 namespace fleet::io::detail {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string last_system_error() { return std::generic_category().message(errno); }
-
-class Descriptor {
+class FileBytes final : public Bytes {
  public:
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() {
-    if (number_ >= 0) ::close(number_);
+  FileBytes(const std::string& path, std::uint64_t offset, std::uint64_t size)
+      : file_(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)),
+        left_(size) {
+    if (file_.number() < 0) refuse();
+    if (offset > 0 && ::lseek(file_.number(), static_cast<off_t>(offset), SEEK_SET) < 0) left_ = 0;
   }
 
-  [[nodiscard]] int number() const { return number_; }
+  std::size_t read(char* into, std::size_t size) override {
+    while (true) {
+      const ssize_t got = ::read(file_.number(), into, std::min<std::uint64_t>(size, left_));
+      if (got >= 0) {
+        left_ -= got;
+        return static_cast<std::size_t>(got);
+      }
+      if (errno != EINTR) refuse();
+    }
+  }
 
  private:
-  int number_;
+  [[noreturn]] static void refuse() {
+    throw Error("cannot read: " + std::generic_category().message(errno));
+  }
+
+  Descriptor file_;
+  std::uint64_t left_;
 };
 
-bool write_fully(int descriptor, std::string_view text) {
-  if (descriptor < 0) return false;
-  while (!text.empty()) {
-    const ssize_t written = ::write(descriptor, text.data(), text.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) text.remove_prefix(static_cast<std::size_t>(written));
+class MemoryBytes final : public Bytes {
+ public:
+  explicit MemoryBytes(std::string_view content) : rest_(content) {}
+
+  std::size_t read(char* into, std::size_t size) override {
+    const std::size_t got = rest_.copy(into, size);
+    rest_.remove_prefix(got);
+    return got;
   }
-  return true;
-}
 
-/// Devices and pipes cannot be replaced by renaming.
-bool is_stream(const std::string& path) {
-  std::error_code ignored;
-  return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
-         fs::is_other(path, ignored);
-}
+ private:
+  std::string_view rest_;
+};
 
-[[noreturn]] void refuse_write(const std::string& path, const std::string& cause) {
-  throw Error({path}, "cannot write: " + cause);
-}
-
-std::string read_from_disk(const std::string& path, const Location& named_at) {
-  constexpr std::size_t largest = std::size_t{256} << 20U;
-  const auto refuse = [&](const std::string& cause) {
-    if (named_at.file.empty()) return Error({path}, "cannot read: " + cause);
-    return Error(named_at, fmt::format("cannot read '{}': {}", path, cause));
-  };
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (file.number() < 0) throw refuse(last_system_error());
-  std::string content;
-  std::array<char, 65536> block{};
-  while (true) {
-    const ssize_t got = ::read(file.number(), block.data(), block.size());
-    if (got == 0) return content;
-    if (got < 0 && errno != EINTR) throw refuse(last_system_error());
-    if (got > 0) content.append(block.data(), static_cast<std::size_t>(got));
-    if (content.size() > largest) throw refuse("it is past the limit of 256 MiB");
+/// What the folder holds, in order of name and without what is hidden.
+std::set<fs::path> entries_of(const fs::path& folder) {
+  std::set<fs::path> entries;
+  std::error_code failure;
+  for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end;
+       entry.increment(failure)) {
+    if (!entry->path().filename().string().starts_with('.')) entries.insert(entry->path());
   }
+  if (failure) throw Error({folder}, "cannot list: " + failure.message());
+  return entries;
 }
 
 }  // namespace
 
-std::string read_file(const std::string& path, const Location& named_at) {
-  const auto read = [&] { return read_from_disk(path, named_at); };
-  Shelf* const shelf = Shelf::current();
-  const auto held = shelf != nullptr ? shelf->file(path, read) : std::nullopt;
-  return held ? std::string(*held) : read();
+std::unique_ptr<Bytes> file_bytes(const std::string& path, std::uint64_t offset,
+                                  std::uint64_t size) {
+  return std::make_unique<FileBytes>(path, offset, size);
 }
 
-void write_file(const std::string& path, std::string_view content) {
-  if (path == "-") return write_standard_output(content);
-  if (is_stream(path)) {
-    const Descriptor stream(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-    if (!write_fully(stream.number(), content)) refuse_write(path, last_system_error());
-    return;
-  }
-  std::error_code unresolved;
-  fs::path target = fs::weakly_canonical(path, unresolved);  // Writes through a symbolic link.
-  if (unresolved) target = path;
-  const fs::path draft =
-      target.parent_path() / fmt::format(".{}.{}.tmp", target.filename().string(), ::getpid());
-  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  struct stat earlier {};
-  if (file.number() >= 0 && ::stat(target.c_str(), &earlier) == 0) {
-    ::fchmod(file.number(), earlier.st_mode & 0777U);
-  }
-  if (!write_fully(file.number(), content) || ::fsync(file.number()) != 0 ||
-      ::rename(draft.c_str(), target.c_str()) != 0) {
-    const std::string cause = last_system_error();
-    ::unlink(draft.c_str());
-    refuse_write(path, cause);
-  }
+std::unique_ptr<Bytes> memory_bytes(std::string_view content) {
+  return std::make_unique<MemoryBytes>(content);
 }
 
-void check_writable(const std::string& path) {
-  if (path == "-" || is_stream(path)) return;
-  if (is_folder(path)) refuse_write(path, "it is a folder");
-  if (::access(beside(path, ".").c_str(), W_OK) != 0) refuse_write(path, last_system_error());
+std::string read_all(Bytes& bytes, std::size_t most) {
+  std::string all;
+  std::string block(65536, '\0');
+  for (std::size_t got = 1; got > 0 && all.size() <= most; all.append(block, 0, got)) {
+    got = bytes.read(block.data(), block.size());
+  }
+  return all;
 }
 
-void write_standard_output(std::string_view text) {
-  if (!write_fully(STDOUT_FILENO, text)) refuse_write("standard output", last_system_error());
+std::string read_file(const std::string& path) try {
+  constexpr std::size_t largest = std::size_t{256} << 20U;
+  std::string content = read_all(*file_bytes(path), largest);
+  if (content.size() > largest) throw Error("cannot read: it is past the limit of 256 MiB");
+  return content;
+} catch (const Error& error) {
+  throw Error({path}, error.cause());
 }
 
 bool is_file(const std::string& path) {
-  Shelf* const shelf = Shelf::current();
-  if (const auto known = shelf != nullptr ? shelf->is_file(path) : std::nullopt) return *known;
   std::error_code ignored;
   return fs::exists(path, ignored) && !is_folder(path);
 }
 
 bool is_folder(const std::string& path) {
-  Shelf* const shelf = Shelf::current();
-  if (const auto known = shelf != nullptr ? shelf->is_folder(path) : std::nullopt) return *known;
   std::error_code ignored;
   return fs::is_directory(path, ignored);
+}
+
+bool is_stream(const std::string& path) {
+  std::error_code ignored;
+  return path == "-" || path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
+         fs::is_other(path, ignored);
+}
+
+std::string file_identity(const std::string& path) {
+  struct stat status {};
+  if ((path == "-" ? ::fstat(STDIN_FILENO, &status) : ::stat(path.c_str(), &status)) == 0) {
+    return fmt::format("{}:{}", status.st_dev, status.st_ino);
+  }
+  std::error_code unresolved;
+  const fs::path place = fs::weakly_canonical(fs::absolute(path, unresolved), unresolved);
+  return unresolved ? path : place.string();
 }
 
 std::string beside(const std::string& file, const std::string& path) {
@@ -138,22 +133,24 @@ std::string beside(const std::string& file, const std::string& path) {
 }
 
 std::vector<std::string> files_below(const std::string& folder) {
-  Shelf* const shelf = Shelf::current();
-  if (const auto known = shelf != nullptr ? shelf->files_below(folder) : std::nullopt)
-    return *known;
   std::vector<std::string> files;
-  std::error_code failure;
-  for (fs::recursive_directory_iterator entry(folder, failure), end; !failure && entry != end;
-       entry.increment(failure)) {
-    if (entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (!is_folder(entry->path().string())) {
-      files.push_back(entry->path().string());
+  std::set<std::string> entered;
+  // Linked folders wait for the real ones, so that a file goes by its own path where it has one.
+  std::set<std::pair<bool, fs::path>> waiting{{false, folder}};
+  while (!waiting.empty()) {
+    const fs::path next = waiting.extract(waiting.begin()).value().second;
+    if (!entered.insert(file_identity(next)).second) continue;
+    for (const fs::path& entry : entries_of(next)) {
+      if (is_folder(entry)) {
+        waiting.emplace(fs::is_symlink(entry), entry);
+      } else if (is_file(entry)) {
+        files.push_back(entry);
+      } else {
+        throw Error({entry}, "cannot read: the link leads nowhere");
+      }
     }
   }
-  if (failure) throw Error({folder}, "cannot list: " + failure.message());
   std::sort(files.begin(), files.end());
-  if (shelf != nullptr) shelf->note_listing(folder, files);
   return files;
 }
 

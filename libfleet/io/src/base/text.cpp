@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 namespace fleet::io::detail {
@@ -23,7 +24,36 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+/// Removes one character, or a run of digits. Gives what to order it by.
+std::tuple<unsigned char, std::size_t, std::string_view> take_name_part(std::string_view& name) {
+  const std::size_t digits = std::min(name.find_first_not_of("0123456789"), name.size());
+  std::string_view number = name.substr(0, digits);
+  const auto first = static_cast<unsigned char>(digits > 0 ? '0' : name[0]);
+  name.remove_prefix(std::max<std::size_t>(digits, 1));
+  number.remove_prefix(std::min(number.find_first_not_of('0'), digits));
+  return {first, number.size(), number};
+}
+
 }  // namespace
+
+bool name_before(std::string_view a, std::string_view b) {
+  std::string_view left = a;
+  std::string_view right = b;
+  while (!left.empty() && !right.empty()) {
+    const auto order = take_name_part(left) <=> take_name_part(right);
+    if (std::is_neq(order)) return std::is_lt(order);
+  }
+  return left.empty() == right.empty() ? a < b : left.empty();
+}
+
+std::vector<Id> name_ranks(const Names& names) {
+  std::vector<Id> ids(names.size());
+  std::iota(ids.begin(), ids.end(), Id{0});
+  std::sort(ids.begin(), ids.end(), [&](Id a, Id b) { return name_before(names[a], names[b]); });
+  std::vector<Id> ranks(ids.size());
+  for (Id rank = 0; rank < ids.size(); ++rank) ranks[ids[rank]] = rank;
+  return ranks;
+}
 
 std::string_view trim(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n";

@@ -20,12 +20,14 @@ void add_failure(CheckResult& check, const std::string& headline, const std::str
   check.detail += detail;
 }
 
-void hold_to_golden(CheckResult& check, const std::string& actual, bool update) {
+void hold_to_golden(CheckResult& check, const std::string& actual, bool update,
+                    const FileSystem& files) {
   const std::string path = golden_path(check.path);
-  const bool exists = detail::is_file(path);
-  const std::string golden = exists ? detail::read_file(path) : "";
+  const bool exists = files.is_file(path);
+  // A golden that is to be rewritten is an output, and must not be taken for an input.
+  const std::string golden = !exists ? "" : update ? detail::read_file(path) : files.read(path);
   if (update && golden != actual) {
-    detail::write_file(path, actual);
+    files.write(path, actual);
     check.status = exists ? CheckStatus::updated : CheckStatus::created;
     check.wrote_golden = true;
   } else if (!exists) {
@@ -37,14 +39,13 @@ void hold_to_golden(CheckResult& check, const std::string& actual, bool update) 
 
 void run_and_check(CheckResult& check, const CheckOptions& options) {
   const Setup setup = load_scenario(check.path, options.load);
-  for (const std::string& note : setup.notes) {
-    if (note.starts_with("warning: ")) check.warnings.push_back(note);
-  }
+  check.warnings = setup.warnings;
   ExpectationJudge judge(setup, reload_from_file(check.path, options.load));
   GoldenLog log(setup);
   const Result result = simulate(setup.scenario, setup.policy, {{&log, &judge}});
   const std::vector<std::string> failures = judge.failures(result, &check.coverage);
-  hold_to_golden(check, log.text(result), options.update && result.violations.empty());
+  hold_to_golden(check, log.text(result), options.update && result.violations.empty(),
+                 options.load.files);
   if (failures.empty()) return;
   add_failure(check,
               result.violations.empty()
@@ -70,6 +71,11 @@ CheckResult check_scenario(const std::string& path, const CheckOptions& options)
 
 std::vector<CheckResult> check_all(const CheckPlan& plan, const CheckOptions& options,
                                    const std::function<void(const CheckResult&)>& report) {
+  for (const std::string& scenario : plan.scenarios) {
+    const std::string golden = golden_path(scenario);
+    const FileSystem& files = options.load.files;
+    options.update ? files.declare_output(golden, "--update") : files.protect(golden);
+  }
   const std::size_t count = plan.scenarios.size();
   std::vector<std::promise<CheckResult>> promises(count);
   std::vector<std::future<CheckResult>> futures;

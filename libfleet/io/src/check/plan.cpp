@@ -15,62 +15,60 @@ std::string with_extension(const std::string& path, const char* extension) {
   return std::filesystem::path(path).replace_extension(extension).string();
 }
 
-bool has_yaml_name(const std::string& path) {
-  const std::string name = detail::lower(path);
-  return name.ends_with(".yaml") || name.ends_with(".yml");
-}
-
 /// The operand's files, with a golden standing for its scenario where it has one.
-std::vector<std::string> files_to_check(const std::string& path) {
-  if (detail::is_folder(path)) {
-    std::vector<std::string> files = detail::files_below(path);
-    std::erase_if(files, [](const std::string& file) {
-      return !has_yaml_name(file) && !file.ends_with(".golden");
+std::vector<std::string> files_to_check(const std::string& path, const FileSystem& files) {
+  if (files.is_folder(path)) {
+    std::vector<std::string> found = files.files_below(path);
+    std::erase_if(found, [](const std::string& file) {
+      return !is_scenario(file) && !file.ends_with(".golden");
     });
-    return files;
+    return found;
   }
-  if (!detail::is_file(path)) throw Error({path}, "no such file or folder");
+  if (!files.is_file(path)) throw Error({path}, "no such file or folder");
   for (const char* extension : {".yaml", ".yml"}) {
     const std::string scenario = with_extension(path, extension);
-    if (path.ends_with(".golden") && detail::is_file(scenario)) return {scenario};
+    if (path.ends_with(".golden") && files.is_file(scenario)) return {scenario};
   }
   return {path};
 }
 
-std::string identity_of(const std::string& path) {
-  return std::filesystem::absolute(path).lexically_normal().string();
+/// A link to a scenario is one more scenario, since its golden lies beside the link.
+std::string place_of(const std::string& path, const FileSystem& files) {
+  return files.identity(detail::beside(path, ".")) + '/' + path.substr(path.rfind('/') + 1);
 }
 
 }  // namespace
 
-bool detail::meant_as_scenario(const std::string& path) {
-  if (detail::is_file(golden_path(path))) return true;
-  try {
-    const detail::yaml::Value root = detail::yaml::parse(detail::read_file(path), path);
-    const detail::Words telling{"fleet",  "policy", "duration",      "world",  "events",  "traces",
-                                "faults", "jobs",   "random_faults", "expect", "topology"};
-    return !root.is_map() || std::any_of(telling.begin(), telling.end(), [&](std::string_view key) {
-      return root.find(key) != nullptr;
-    });
-  } catch (const Error&) {
-    return true;
+detail::YamlKind detail::yaml_kind(const std::string& path, const FileSystem& files) try {
+  if (files.is_file(golden_path(path))) return YamlKind::scenario;
+  const yaml::Value root = yaml::parse(files.peek(path), path);
+  const auto has_any = [&](const Words& keys) {
+    return std::ranges::any_of(keys, [&](auto key) { return root.find(key) != nullptr; });
+  };
+  if (!root.is_map() || has_any({"fleet", "policy", "duration", "world", "events", "traces",
+                                 "faults", "jobs", "random_faults", "expect", "topology"})) {
+    return YamlKind::scenario;
   }
+  return has_any({"rules", "extends"}) ? YamlKind::policy : YamlKind::other;
+} catch (const Error&) {
+  return YamlKind::scenario;
 }
 
 std::string golden_path(const std::string& scenario) { return with_extension(scenario, ".golden"); }
 
-CheckPlan plan_check(const std::vector<std::string>& paths) {
+CheckPlan plan_check(const std::vector<std::string>& paths, const FileSystem& files) {
   CheckPlan plan;
   std::set<std::string> seen;
   std::map<std::string, std::string> owners;  // Of each golden.
   for (const std::string& path : paths) {
-    for (const std::string& file : files_to_check(path)) {
-      if (!seen.insert(identity_of(file)).second) continue;
+    for (const std::string& file : files_to_check(path, files)) {
+      if (!seen.insert(place_of(file, files)).second) continue;
       if (file.ends_with(".golden")) {
         plan.orphans.push_back(file);
-      } else if (!detail::meant_as_scenario(file)) {
+      } else if (detail::yaml_kind(file, files) != detail::YamlKind::scenario) {
         plan.passed_over.push_back(file);
-      } else if (const auto [owner, alone] = owners.emplace(identity_of(golden_path(file)), file);
+      } else if (const auto [owner, alone] =
+                     owners.emplace(place_of(golden_path(file), files), file);
                  alone) {
         plan.scenarios.push_back(file);
       } else {
@@ -78,8 +76,12 @@ CheckPlan plan_check(const std::vector<std::string>& paths) {
       }
     }
   }
-  std::erase_if(plan.orphans,
-                [&](const std::string& golden) { return owners.contains(identity_of(golden)); });
+  std::erase_if(plan.orphans, [&](const std::string& golden) {
+    return owners.contains(place_of(golden, files));
+  });
+  for (const auto* inputs : {&plan.scenarios, &plan.orphans, &plan.passed_over}) {
+    for (const std::string& file : *inputs) files.protect(file);
+  }
   return plan;
 }
 

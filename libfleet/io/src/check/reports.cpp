@@ -15,15 +15,19 @@ std::string junit_xml(const std::vector<CheckResult>& results) {
     cases +=
         fmt::format(R"(    <testcase classname="fleetsim" name="{0}" file="{0}" time="{1:.3f}")",
                     detail::xml_text(result.path), result.seconds);
-    if (result.status < CheckStatus::failed) {
-      cases += "/>\n";
-      continue;
+    std::string inside;
+    if (result.status >= CheckStatus::failed) {
+      const bool failed = result.status == CheckStatus::failed;
+      ++(failed ? failures : errors);
+      inside = fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n", failed ? "failure" : "error",
+                           detail::xml_text(result.headline), detail::xml_text(result.detail));
     }
-    const bool failed = result.status == CheckStatus::failed;
-    ++(failed ? failures : errors);
-    cases += fmt::format(">\n      <{0} message=\"{1}\">{2}</{0}>\n    </testcase>\n",
-                         failed ? "failure" : "error", detail::xml_text(result.headline),
-                         detail::xml_text(result.detail));
+    if (!result.warnings.empty()) {
+      inside +=
+          fmt::format("      <system-err>{}</system-err>\n",
+                      detail::xml_text(detail::join(detail::words_of(result.warnings), "\n")));
+    }
+    cases += inside.empty() ? "/>\n" : ">\n" + inside + "    </testcase>\n";
   }
   const std::string totals = fmt::format(R"(tests="{}" failures="{}" errors="{}" time="{:.3f}")",
                                          results.size(), failures, errors, seconds);

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "align.hpp"
+#include "fleet/io/detail/listing.hpp"
 #include "fleet/io/detail/metric_table.hpp"
 #include "fleet/io/detail/series.hpp"
 #include "fleet/io/detect.hpp"
@@ -60,8 +61,8 @@ class PeerSets {
     query_.labels.insert(query_.labels.end(), part_labels.begin(), part_labels.end());
   }
 
-  void read(const std::string& path) {
-    Reading reading(Input(path), import_);
+  void read(const FileSystem& files, const std::string& path) {
+    Reading reading(Input(files, path), import_);
     for (const std::string& column :
          read_series(reading, query_, [this](const Sample& sample) { add(sample); })) {
       text_columns_.push_back({"text, so not compared (see --group-by)", column});
@@ -189,9 +190,10 @@ class PeerSets {
 }  // namespace detail
 
 Detection detect_in_files(const std::vector<std::string>& paths, const ImportOptions& import,
-                          const DetectOptions& options) {
+                          const DetectOptions& options, const FileSystem& files) {
   detail::PeerSets sets(import, options.group_by);
-  for (const detail::ListedFile& file : detail::list_files(paths)) sets.read(file.path);
+  const detail::Listing listing = detail::list_files(paths, import.exclude, files);
+  for (const detail::ListedFile& file : listing.files) sets.read(files, file.path);
   sets.check({detail::join(detail::words_of(paths), ", ")});
   return sets.search(options);
 }

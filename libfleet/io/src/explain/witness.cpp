@@ -92,7 +92,7 @@ class Witness : public Sink, FleetView {
 
 NodeHistory::NodeHistory(const Setup& setup, NodeId node) {
   Witness witness(setup, node, events);
-  result = simulate(setup.scenario, setup.policy, {{&witness}});
+  result = simulate(setup, {{&witness}});
 }
 
 }  // namespace fleet::io::detail

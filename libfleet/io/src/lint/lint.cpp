@@ -167,8 +167,8 @@ bool holds_scenario(const Value& root) {
 std::vector<LintFinding> lint(const std::string& input, const LoadOptions& options) {
   using namespace detail;
   load::PolicyTree tree;
-  if (!load::is_preset(input) && is_file(input)) {
-    const yaml::Value root = yaml::parse(read_file(input), input);
+  if (!load::is_preset(input) && options.files.is_file(input)) {
+    const yaml::Value root = yaml::parse(options.files.read(input), input);
     if (holds_scenario(root)) {
       const Setup setup = load::read_setup(root, input, options, {}, &tree);
       const ExpectationJudge refuses_bad_lines(setup, reload_from_file(input, options));
@@ -178,7 +178,7 @@ std::vector<LintFinding> lint(const std::string& input, const LoadOptions& optio
       return linter.findings;
     }
   }
-  tree = load::resolve_policy(yaml::scalar(input), options.sets);
+  tree = load::resolve_policy(yaml::scalar(input), options.files, options.sets);
   const Policy policy = load::read_policy(tree);
   Linter linter(policy, tree.root);
   linter.check_policy(options.nodes);

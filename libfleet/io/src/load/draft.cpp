@@ -12,7 +12,7 @@ namespace fleet::io::detail::load {
 std::string time_shape() { return "{type: [string, number], minimum: 0, pattern: '^[0-9.]'}"; }
 
 Records Draft::read(const std::vector<std::string>& paths, const ImportOptions& how) const {
-  return memory != nullptr ? memory->records(paths, how) : read_records(paths, how);
+  return memory != nullptr ? memory->records(paths, how) : read_records(paths, how, options.files);
 }
 
 Time Draft::time(const Value& value) const {

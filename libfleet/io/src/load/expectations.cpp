@@ -75,7 +75,8 @@ void declare_expectation(Keys& keys, Draft& draft) {
   };
   keys.add("under", under, as::text, "A preset or a policy file to run this line under.");
   if (!under.empty()) {
-    check_world(draft.scenario.world, read_policy(resolve_policy(keys.at("under"))), nullptr);
+    check_world(draft.scenario.world,
+                read_policy(resolve_policy(keys.at("under"), draft.options.files)), nullptr);
     if (!is_preset(under)) under = beside(keys.at("under").where().file, under);
   }
   declare_property(keys, property, built_in);

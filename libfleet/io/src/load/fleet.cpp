@@ -30,25 +30,39 @@ void add_group(Draft& draft, NodeGroup group, std::vector<std::string> links) {
 
 void fleet_from_traces(Draft& draft) {
   Names& nodes = draft.scenario.names.nodes;
+  Names listed;
   for (const Trace& trace : draft.traces) {
     for (const std::string& name : trace.records.names.nodes.all()) nodes.intern(name);
+    for (const std::string& name : trace.records.listed_nodes) listed.intern(name);
     for (const Uplink& uplink : trace.records.topology) {
-      if (uplink.from_node) nodes.intern(uplink.from);
+      if (uplink.from_node) listed.intern(nodes[nodes.intern(uplink.from)]);
     }
   }
-  const std::uint32_t wanted = draft.options.nodes.value_or(nodes.size());
-  if (wanted < nodes.size()) {
-    throw Error({"--nodes"}, fmt::format("{} is fewer than the {} in the records", wanted,
-                                         counted(nodes.size(), "node")));
+  draft.setup.only_recorded_nodes = listed.size() < nodes.size();
+  if (listed.size() == 0 || !draft.setup.only_recorded_nodes || draft.options.nodes) return;
+  const auto unlisted = [&](const std::string& name) { return listed.find(name) == no_id; };
+  draft.setup.warnings.push_back(
+      fmt::format("the topology or node list lacks '{}', so it does not give the fleet's size",
+                  *std::ranges::find_if(nodes.all(), unlisted)));
+}
+
+/// Gives the fleet the nodes that have no group yet, and those that `--nodes` adds.
+void complete_fleet(Draft& draft) {
+  Setup& setup = draft.setup;
+  Names& nodes = draft.scenario.names.nodes;
+  Fleet& fleet = draft.scenario.fleet;
+  pad_fleet(nodes, draft.options.nodes);
+  if (fleet.size() < nodes.size()) {
+    fleet.group_of.resize(nodes.size(), static_cast<Id>(fleet.groups.size()));
+    add_group(draft, {}, {});
   }
-  if (wanted > most_nodes) throw Error({"--nodes"}, "the fleet is past the limit of 1,000,000");
-  for (int number = 1; nodes.size() < wanted; ++number) {
-    nodes.intern(fmt::format("unseen-{}", number));
-  }
-  add_group(draft, {}, {});
-  draft.scenario.fleet.group_of.resize(nodes.size());
-  draft.setup.only_recorded_nodes = !draft.options.nodes;
-  warn_of_missing_nodes(draft.setup, draft.setup.policy);
+  if (draft.options.nodes) setup.only_recorded_nodes = false;
+  if (!setup.only_recorded_nodes) return;
+  setup.warnings.push_back(fmt::format(
+      "the records name {}, and nodes that never failed are missing; {}",
+      counted(nodes.size(), "node"),
+      setup.bare ? "the figures that rest on the fleet's size are unknown without --nodes"
+                 : "percentage limits and jobs see only those, until 'fleet' has them all"));
 }
 
 /// Gives each node that the records plug into a switch a group with that link.
@@ -148,15 +162,16 @@ void declare_switch(Keys& keys, Draft& draft) {
 
 void settle_fleet(Draft& draft, const Value& root) {
   Fleet& fleet = draft.scenario.fleet;
-  if (fleet.size() == 0 && !draft.traces.empty()) {
-    fleet_from_traces(draft);
-    if (fleet.size() == 0) {
-      throw Error({draft.setup.name},
-                  "the records name no node; give the fleet's size with --nodes");
-    }
+  const bool from_traces = fleet.size() == 0 && !draft.traces.empty();
+  if (from_traces) fleet_from_traces(draft);
+  if (from_traces || draft.setup.only_recorded_nodes) {
+    complete_fleet(draft);
   } else if (draft.options.nodes) {
-    draft.setup.notes.push_back(
-        fmt::format("warning: --nodes is not used, since {} has a fleet", draft.setup.name));
+    draft.setup.warnings.push_back(
+        fmt::format("--nodes is not used, since {} has a fleet", draft.setup.name));
+  }
+  if (from_traces && fleet.size() == 0) {
+    throw Error({draft.setup.name}, "the records name no node; give the fleet's size with --nodes");
   }
   if (fleet.size() == 0) root.refuse("the scenario needs a 'fleet' with at least one node");
   plug_in_recorded(draft);
@@ -164,15 +179,3 @@ void settle_fleet(Draft& draft, const Value& root) {
 }
 
 }  // namespace fleet::io::detail::load
-
-void fleet::io::warn_of_missing_nodes(Setup& setup, const Policy& policy) {
-  const auto is_share = [](const Guard& guard) { return guard.limit.share; };
-  if (!setup.only_recorded_nodes ||
-      std::none_of(policy.guards.begin(), policy.guards.end(), is_share)) {
-    return;
-  }
-  setup.notes.push_back(fmt::format(
-      "warning: the policy's budget is a percentage, but the fleet is only the {} in the records; "
-      "nodes that never failed are missing, so give the fleet's size with --nodes",
-      detail::counted(setup.scenario.names.nodes.size(), "node")));
-}

@@ -1,8 +1,9 @@
 #include "fleet/io/input.hpp"
 
 #include <algorithm>
+#include <set>
 
-#include "fleet/io/detail/files.hpp"
+#include "fleet/io/detail/listing.hpp"
 #include "fleet/io/detail/scenario_files.hpp"
 #include "memory.hpp"
 #include "scenario.hpp"
@@ -11,48 +12,57 @@ namespace fleet::io {
 namespace detail::load {
 
 struct Source {
-  std::string name;
-  Value root;  ///< Of a scenario.
-  std::vector<std::string> records;
-  Memory memory;
+  Source(std::string called, const FileSystem& files) : name(std::move(called)), memory(files) {
+    files.digest_streams();
+  }
 
   [[nodiscard]] Value root_for(const LoadOptions& options) const {
     return records.empty() ? root : bare_root(options);
   }
+
+  std::string name;
+  Value root;  ///< Of a scenario.
+  std::vector<std::string> records;
+  std::vector<std::string> warnings;  ///< From the listing of its folder.
+  Memory memory;
 };
 
 }  // namespace detail::load
 
-Input Input::scenario_file(const std::string& path) {
-  return scenario_text(detail::read_file(path), path);
+Input Input::scenario_file(const std::string& path, const FileSystem& files) {
+  return scenario_text(files.read(path), path, files);
 }
 
-Input Input::scenario_text(const std::string& text, const std::string& path) {
-  auto source = std::make_shared<detail::load::Source>();
-  source->name = path;
+Input Input::scenario_text(const std::string& text, const std::string& path,
+                           const FileSystem& files) {
+  auto source = std::make_shared<detail::load::Source>(path, files);
   source->root = detail::yaml::parse(text, path);
   return Input(std::move(source));
 }
 
-Input Input::record_files(const std::vector<std::string>& paths) {
+Input Input::record_files(const std::vector<std::string>& paths, const FileSystem& files) {
   if (paths.empty()) throw Error("no records were named");
-  auto source = std::make_shared<detail::load::Source>();
-  source->name = paths[0];
+  auto source = std::make_shared<detail::load::Source>(paths[0], files);
   source->records = paths;
   return Input(std::move(source));
 }
 
-Input Input::records(const std::string& name, Records records) {
-  Input input = record_files({name});
+Input Input::records(const std::string& name, Records records, const FileSystem& files) {
+  Input input = record_files({name}, files);
   input.source_->memory.given = std::move(records);
   return input;
 }
 
 const std::string& Input::name() const { return source_->name; }
+const FileSystem& Input::files() const { return source_->memory.files; }
 
 Setup Input::load(const LoadOptions& options) const {
-  return detail::load::read_setup(source_->root_for(options), name(), options, source_->records,
-                                  nullptr, &source_->memory);
+  LoadOptions own = options;
+  own.files = files();
+  Setup setup = detail::load::read_setup(source_->root_for(own), name(), own, source_->records,
+                                         nullptr, &source_->memory);
+  setup.warnings.insert(setup.warnings.end(), source_->warnings.begin(), source_->warnings.end());
+  return setup;
 }
 
 Policy Input::policy(const LoadOptions& options) const {
@@ -76,24 +86,45 @@ bool sets_policy(std::string_view setting) {
   return path == "policy" || path.starts_with("policy.");
 }
 
-std::vector<Input> inputs_at(const std::vector<std::string>& paths) {
+std::vector<Input> inputs_at(const std::vector<std::string>& paths, const LoadOptions& options) {
+  const FileSystem& files = options.files;
   std::vector<Input> inputs;
   std::vector<std::string> records;
   for (const std::string& path : paths) {
     const std::size_t before = inputs.size();
-    if (detail::is_folder(path)) {
-      for (const std::string& file : detail::files_below(path)) {
-        if (is_scenario(file) && detail::meant_as_scenario(file)) {
-          inputs.push_back(Input::scenario_file(file));
-        }
+    const detail::Listing listing = detail::list_files({path}, options.import.exclude, files);
+    std::vector<std::string> others;
+    for (const auto& [file, in_folder] : listing.files) {
+      const detail::YamlKind kind = !is_scenario(file) ? detail::YamlKind::other
+                                    : in_folder        ? detail::yaml_kind(file, files)
+                                                       : detail::YamlKind::scenario;
+      if (kind == detail::YamlKind::scenario) {
+        inputs.push_back(Input::scenario_file(file, files));
+      } else if (kind == detail::YamlKind::other && !file.ends_with(".golden")) {
+        others.push_back(file);
+      } else {
+        files.protect(file);
       }
-    } else if (is_scenario(path)) {
-      inputs.push_back(Input::scenario_file(path));
     }
-    if (inputs.size() == before) records.push_back(path);
+    if (inputs.size() == before) {
+      records.push_back(path);
+      continue;
+    }
+    inputs[before].source_->warnings = listing.warnings;
+    for (const std::string& file : others) files.expect(file);
   }
-  if (!records.empty()) inputs.push_back(Input::record_files(records));
+  if (!records.empty()) inputs.push_back(Input::record_files(records, files));
   return inputs;
+}
+
+std::vector<std::string> unread_files(const std::vector<Input>& inputs) {
+  std::set<std::string> sentences;
+  for (const Input& input : inputs) {
+    for (const std::string& file : input.files().unread()) {
+      sentences.insert(file + ": left out, since no scenario reads it; to replay it, name it too");
+    }
+  }
+  return detail::first_few({sentences.begin(), sentences.end()}, "read by no scenario");
 }
 
 }  // namespace fleet::io

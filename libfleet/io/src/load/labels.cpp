@@ -56,7 +56,7 @@ void declare_labels(Keys& keys, Draft& draft) {
 }
 
 void read_label_file(Draft& draft, const std::string& path, const Location& named_at) {
-  read_label_table(draft, yaml::parse(read_file(path, named_at), path));
+  read_label_table(draft, yaml::parse(draft.options.files.read(path, named_at), path));
 }
 
 void classify_outages(Draft& draft) {

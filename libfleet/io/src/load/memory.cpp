@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "fleet/io/detail/files.hpp"
-
 namespace fleet::io::detail::load {
 
 Records Memory::records(const std::vector<std::string>& paths, ImportOptions options) {
@@ -15,19 +13,21 @@ Records Memory::records(const std::vector<std::string>& paths, ImportOptions opt
   for (const Reading& reading : readings_) {
     if (reading.paths == paths && reading.options == options) return reading.records;
   }
-  return readings_.emplace_back(Reading{paths, options, read_records(paths, options)}).records;
+  return readings_.emplace_back(Reading{paths, options, read_records(paths, options, files)})
+      .records;
 }
 
 Value Memory::file(const std::string& path, const Location& named_at) {
   const std::scoped_lock lock(mutex_);
-  if (!files_.contains(path)) files_.emplace(path, yaml::parse(read_file(path, named_at), path));
-  return files_.at(path);
+  if (!documents_.contains(path))
+    documents_.emplace(path, yaml::parse(files.read(path, named_at), path));
+  return documents_.at(path);
 }
 
 PolicyTree Memory::policy(const Value& source) {
   const std::string key = source.where().file + '\n' + yaml::to_one_line(source);
   const std::scoped_lock lock(mutex_);
-  if (!policies_.contains(key)) policies_.emplace(key, resolve_policy(source));
+  if (!policies_.contains(key)) policies_.emplace(key, resolve_policy(source, files));
   return policies_.at(key);
 }
 

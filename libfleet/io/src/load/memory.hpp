@@ -14,10 +14,13 @@ namespace fleet::io::detail::load {
 /// Keeps what one input's loads have read, so that nothing is read twice. Threads may share it.
 class Memory {
  public:
+  explicit Memory(FileSystem from) : files(std::move(from)) {}
+
   Records records(const std::vector<std::string>& paths, ImportOptions options);
   Value file(const std::string& path, const Location& named_at);
   PolicyTree policy(const Value& source);
 
+  const FileSystem files;
   std::optional<Records> given;  ///< Stands for any records that are asked for.
 
  private:
@@ -29,7 +32,7 @@ class Memory {
 
   std::mutex mutex_;
   std::vector<Reading> readings_;
-  std::map<std::string, Value> files_;
+  std::map<std::string, Value> documents_;
   std::map<std::string, PolicyTree> policies_;
 };
 

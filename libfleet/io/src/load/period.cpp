@@ -3,25 +3,12 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
-#include <tuple>
 
 #include "fleet/io/detail/calendar.hpp"
 #include "scenario.hpp"
 
 namespace fleet::io::detail::load {
 namespace {
-
-Time period_bound(const Draft& draft, const std::string& text, const std::string& option) {
-  Value value = yaml::scalar(text);
-  value.file = std::make_shared<const std::string>(option);
-  const auto instant = parse_instant(text, draft.setup.timezone);
-  if (!instant) return draft.time(value);
-  if (!draft.setup.dated) {
-    value.refuse("the input has no dates; give a time from its start, such as 180d");
-  }
-  return *instant - draft.setup.start;
-}
 
 struct Cut {
   Time from = 0;
@@ -51,15 +38,17 @@ Time last_scripted(const Scenario& scenario) {
   return last;
 }
 
-void apply_cut(const Cut& cut, Scenario& scenario) {
-  fold_clears(scenario.events);
-  cut.apply(scenario.events,
-            [&](const Signal& signal) { return signal.until != never && signal.until > cut.from; });
-  for (Signal& signal : scenario.events) signal.until = cut.moved(signal.until);
+void apply_cut(const Cut& cut, Draft& draft) {
+  Scenario& scenario = draft.scenario;
+  keep_period(scenario.events, cut.from, cut.to);
+  for (Signal& signal : scenario.events) {
+    signal.at = cut.moved(signal.at);
+    signal.until = cut.moved(signal.until);
+  }
   cut.apply(scenario.faults, [](const Fault&) { return false; });
   cut.apply(scenario.orders, [](const ScriptedOrder&) { return false; });
   cut.apply(scenario.jobs, [&](Job& job) {
-    if (job.work != never) job.work -= cut.from - job.at;
+    job.work = work_left(job.work, job.at + draft.queued[job.id], cut.from);
     return job.work > 0;
   });
   for (RandomFault& fault : scenario.random_faults) {
@@ -78,25 +67,6 @@ Time last_recorded(const std::vector<Signal>& events) {
     last = std::max(last, signal.until == never ? signal.at : signal.until);
   }
   return last;
-}
-
-void fold_clears(std::vector<Signal>& events) {
-  if (std::none_of(events.begin(), events.end(), [](const Signal& each) { return each.clears; })) {
-    return;
-  }
-  using Alert = std::tuple<NodeId, NameId, SignalKind, std::uint32_t, NameId>;
-  std::map<Alert, std::vector<Signal*>> open;
-  for (Signal& signal : events) {
-    if (!signal.clears && (signal.until != never || !stands(signal))) continue;
-    auto& raised = open[{signal.node, signal.gpu, signal.kind, signal.code, signal.name}];
-    if (!signal.clears) {
-      raised.push_back(&signal);
-    } else if (!raised.empty()) {
-      for (Signal* each : std::exchange(raised, {})) each->until = signal.at;
-      signal.node = no_id;
-    }
-  }
-  std::erase_if(events, [](const Signal& signal) { return signal.node == no_id; });
 }
 
 std::vector<std::string> past_the_end(const Setup& setup) {
@@ -128,18 +98,22 @@ void cut_period(Draft& draft) {
   const auto words = [&](Time at) {
     return setup.dated ? instant_text(setup.start + at) : duration_text(at);
   };
+  const auto bound = [&](const std::string& text, const std::string& option) {
+    return period_bound(text, option, setup.timezone,
+                        setup.dated ? std::optional(setup.start) : std::nullopt);
+  };
   Cut cut{0, scenario.duration.value_or(never)};
   const Time end = scenario.duration ? *scenario.duration : last_scripted(scenario);
-  if (!options.from.empty()) cut.from = period_bound(draft, options.from, "--from");
-  if (!options.to.empty()) cut.to = std::min(cut.to, period_bound(draft, options.to, "--to"));
+  if (!options.from.empty()) cut.from = bound(options.from, "--from");
+  if (!options.to.empty()) cut.to = std::min(cut.to, bound(options.to, "--to"));
   if (cut.from > end) throw Error({"--from"}, fmt::format("{} ends at {}", setup.name, words(end)));
   if (cut.to <= std::max<Time>(cut.from, 0)) {
     throw Error({"--to"}, "the period must end after " + words(std::max<Time>(cut.from, 0)));
   }
   if (cut.from < -day || (cut.to != never && cut.to > end + day)) {
-    setup.notes.push_back(
-        fmt::format("warning: {} runs from {} to {}; the rest of the period counts as quiet",
-                    setup.name, words(0), words(end)));
+    setup.warnings.push_back(
+        fmt::format("{} runs from {} to {}; the rest of the period counts as quiet", setup.name,
+                    words(0), words(end)));
   }
   setup.assumptions.push_back(fmt::format(
       "Only the period from {} to {} is played.{}", words(cut.from),
@@ -147,7 +121,7 @@ void cut_period(Draft& draft) {
       cut.from > 0 ? " Alerts and outages that are open at its start begin then, and the policy "
                      "starts with no history."
                    : ""));
-  apply_cut(cut, scenario);
+  apply_cut(cut, draft);
   setup.start += cut.from;
   setup.expectations.clear();
 }

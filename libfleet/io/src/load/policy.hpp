@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "fleet/io/detail/keys.hpp"
+#include "fleet/io/file_system.hpp"
 #include "fleet/model/policy.hpp"
 #include "fleet/world/physics.hpp"
 
@@ -23,7 +24,8 @@ struct PolicyTree {
 
 bool is_preset(const std::string& name);
 /// `source` is a preset's name, a path or a map. The keys of `sets` begin with "policy.".
-PolicyTree resolve_policy(const Value& source, const std::vector<std::string>& sets = {});
+PolicyTree resolve_policy(const Value& source, const FileSystem& files,
+                          const std::vector<std::string>& sets = {});
 /// The `base` with `overlay` merged over it.
 void merge_policy(Value& base, const Value& overlay);
 Policy read_policy(const PolicyTree& tree);

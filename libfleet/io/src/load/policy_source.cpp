@@ -29,6 +29,8 @@ Words preset_names() {
 
 class PolicyResolver {
  public:
+  explicit PolicyResolver(const FileSystem& files) : files_(files) {}
+
   PolicyTree resolve(const Value& source) {
     if (source.is_map()) return extend(source);
     if (!source.is_scalar() || source.text.empty()) source.expected("a preset, a path or a map");
@@ -36,10 +38,10 @@ class PolicyResolver {
       return enter(source, source.text, *text, "preset " + source.text);
     }
     const std::string path = beside(source.where().file, source.text);
-    if (!is_file(path) && source.text.find_first_of("./") == std::string::npos) {
+    if (!files_.is_file(path) && source.text.find_first_of("./") == std::string::npos) {
       source.refuse(unknown_word("policy", source.text, preset_names()));
     }
-    return enter(source, path, read_file(path, source.where()), path);
+    return enter(source, path, files_.read(path, source.where()), path);
   }
 
   PolicyTree enter(const Value& source, const std::string& name, std::string_view text,
@@ -70,6 +72,7 @@ class PolicyResolver {
     return tree;
   }
 
+  const FileSystem& files_;
   std::vector<std::string> chain_;
 };
 
@@ -82,8 +85,9 @@ PolicyTree with_settings(PolicyTree tree, const std::vector<std::string>& sets) 
 
 bool is_preset(const std::string& name) { return preset_text(name).has_value(); }
 
-PolicyTree resolve_policy(const Value& source, const std::vector<std::string>& sets) {
-  return with_settings(PolicyResolver().resolve(source), sets);
+PolicyTree resolve_policy(const Value& source, const FileSystem& files,
+                          const std::vector<std::string>& sets) {
+  return with_settings(PolicyResolver(files).resolve(source), sets);
 }
 
 Policy read_policy(const PolicyTree& tree) {
@@ -97,22 +101,24 @@ Policy read_policy(const PolicyTree& tree) {
 
 namespace fleet::io {
 
-Policy load_policy(const std::string& name, const std::vector<std::string>& sets) {
+Policy load_policy(const std::string& name, const std::vector<std::string>& sets,
+                   const FileSystem& files) {
   using namespace detail::load;
-  return read_policy(resolve_policy(detail::yaml::scalar(name.empty() ? "default" : name), sets));
+  return read_policy(
+      resolve_policy(detail::yaml::scalar(name.empty() ? "default" : name), files, sets));
 }
 
 Policy parse_policy(const std::string& text, const std::string& path,
-                    const std::vector<std::string>& sets) {
+                    const std::vector<std::string>& sets, const FileSystem& files) {
   using namespace detail::load;
-  return read_policy(with_settings(PolicyResolver().enter({}, path, text, path), sets));
+  return read_policy(with_settings(PolicyResolver(files).enter({}, path, text, path), sets));
 }
 
 std::vector<Preset> presets() {
   using namespace detail::load;
   std::vector<Preset> all;
   for (const std::string_view name : preset_names()) {
-    const PolicyTree tree = resolve_policy(detail::yaml::scalar(std::string(name)));
+    const PolicyTree tree = resolve_policy(detail::yaml::scalar(std::string(name)), {});
     const Value* const description = tree.root.find("description");
     all.push_back({tree.name, description == nullptr ? "" : description->text});
   }

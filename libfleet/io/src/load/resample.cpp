@@ -120,6 +120,11 @@ void scale_fleet(Draft& draft) {
     throw Error(option, fmt::format("it resamples records, but {} has {}", draft.setup.name,
                                     scenario.events.empty() ? "none" : "faults of its own"));
   }
+  if (draft.setup.only_recorded_nodes) {
+    throw Error(option,
+                "it needs the recorded fleet's size, or it would copy only nodes that failed; give "
+                "--nodes");
+  }
   if (wanted < size) {
     throw Error(option,
                 fmt::format("{} is fewer than the fleet's {}", wanted, counted(size, "node")));
@@ -127,11 +132,6 @@ void scale_fleet(Draft& draft) {
   if (wanted == size) return;
   if (static_cast<double>(scenario.events.size()) * wanted / size > most_resampled) {
     throw Error(option, "the resampled records would be past the limit of 50,000,000 signals");
-  }
-  if (std::exchange(draft.setup.only_recorded_nodes, false)) {
-    draft.setup.notes.emplace_back(
-        "warning: without --nodes, only nodes that appear in the records are resampled, which "
-        "overstates the failure rate");
   }
   fold_clears(scenario.events);
   Resampler resampler(scenario);

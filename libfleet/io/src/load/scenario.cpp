@@ -6,7 +6,6 @@
 #include <limits>
 
 #include "fleet/io/detail/calendar.hpp"
-#include "fleet/io/detail/files.hpp"
 #include "memory.hpp"
 
 namespace fleet::io::detail::load {
@@ -18,9 +17,7 @@ Time earliest_date(const Draft& draft, const Value& root) {
   for (const Trace& trace : draft.traces) {
     const Records& records = trace.records;
     if (!records.absolute) continue;
-    earliest = std::min(earliest, trace.began);
-    if (!records.signals.empty()) earliest = std::min(earliest, records.signals.front().at);
-    for (const JobRecord& job : records.jobs) earliest = std::min(earliest, job.submitted);
+    earliest = std::min({earliest, trace.began, first_time(records)});
   }
   for (const char* key : {"events", "faults", "jobs", "operator"}) {
     if (root.find(key) == nullptr) continue;
@@ -65,6 +62,12 @@ void declare_settings(Keys& keys, Draft& draft) {
   keys.add("play_out", setup.scenario.play_out, as::duration,
            "With no duration, the longest that the run goes on after its last event.");
   keys.add("synthetic", setup.synthetic, as::flag, "The data is made up, and results say so.");
+  keys.add("partial_fleet", setup.only_recorded_nodes, as::flag,
+           "The fleet lacks the nodes that never failed; --nodes adds them.");
+  const auto draws_shape = [] { return yaml::choice_shape({"name", "position"}); };
+  if (const Value* by = keys.raw("draws_by", draws_shape, "What a node's luck follows.")) {
+    setup.scenario.draws_by_position = yaml::read_choice(*by, {"name", "position"}) == 1;
+  }
   const auto golden_shape = [] { return yaml::choice_shape({"log", "summary"}); };
   if (const Value* golden = keys.raw("golden", golden_shape, "What the golden file pins.")) {
     setup.pins_summary = yaml::read_choice(*golden, {"log", "summary"}) == 1;
@@ -99,10 +102,10 @@ void declare_scenario(Keys& keys, Draft& draft, const std::vector<std::string>& 
   keys.sequence("traces", "Files with more events, jobs or topology.", with(declare_trace));
   keys.section("telemetry", "Metrics, whose outliers become signals.", with(declare_telemetry));
   keys.then([&] {
+    if (!draft.options.labels.empty()) read_label_file(draft, draft.options.labels, {"--labels"});
     if (!records.empty()) read_bare_records(draft, keys.value(), records);
     settle_start(draft, keys.value());
     settle_fleet(draft, keys.value());
-    if (!draft.options.labels.empty()) read_label_file(draft, draft.options.labels, {"--labels"});
   });
   keys.section("world", "How long things take, and how they go wrong.", with(declare_world));
   keys.sequence("jobs", "The work.", with(declare_job));
@@ -125,14 +128,14 @@ void declare_scenario(Keys& keys, Draft& draft, const std::vector<std::string>& 
   sort_by_time(scenario.faults);
   sort_by_time(scenario.orders);
   for (const std::string& sentence : past_the_end(draft.setup)) {
-    draft.setup.notes.push_back("warning: " + sentence);
+    draft.setup.warnings.push_back(sentence);
   }
   cut_period(draft);
   classify_outages(draft);
   scale_fleet(draft);
   add_usual_assumptions(draft);
   warn_of_unseen_signatures(draft);
-  if (draft.bare) settle_bare_ticket(draft, keys.value());
+  if (draft.setup.bare) settle_bare_ticket(draft, keys.value());
   if (draft.outlook != Outlook::usual) {
     draft.setup.assumptions.push_back(take_outlook(scenario, draft.outlook));
   }
@@ -152,20 +155,20 @@ Setup read_setup(Value root, const std::string& name, const LoadOptions& options
       root.find(key)->refuse("this is a policy, not a scenario; give it to --policy");
     }
   }
-  Memory own;
+  Memory own(options.files);
   Memory& files = memory != nullptr ? *memory : own;
   apply_site(root, options, files);
   auto [tree, chosen] = choose_policy(root, apply_scenario_settings(root, options), options, files);
 
   Draft draft{options};
-  draft.bare = !records.empty();
+  draft.setup.bare = !records.empty();
   draft.memory = memory;
   Setup& setup = draft.setup;
   setup.name = name;
   setup.policy = std::move(chosen);
   watch_metrics(setup.policy, draft.options.import.metrics);
   for (const std::string& other : options.other_policies) {
-    watch_metrics(load_policy(other), draft.options.import.metrics);
+    watch_metrics(load_policy(other, {}, options.files), draft.options.import.metrics);
   }
   setup.scenario.names.words.intern(unreachable_alert);
   Keys::read(root, [&](Keys& keys) { declare_scenario(keys, draft, records); });
@@ -186,7 +189,7 @@ Setup parse_scenario(const std::string& text, const std::string& path, const Loa
 }
 
 Setup load_scenario(const std::string& path, const LoadOptions& options) {
-  return parse_scenario(detail::read_file(path), path, options);
+  return parse_scenario(options.files.read(path), path, options);
 }
 
 Setup load_records(const std::vector<std::string>& paths, const LoadOptions& options) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "fleet/io/detail/period.hpp"
 #include "fleet/io/detail/spool.hpp"
 #include "fleet/io/load.hpp"
 #include "fleet/io/outlook.hpp"
@@ -79,9 +81,9 @@ struct Draft {
   double expected_signals = 0;
   std::optional<Workload> workload;
   Outlook outlook = Outlook::usual;
-  bool bare = false;         ///< Records, with no scenario file.
-  Memory* memory = nullptr;  ///< Null for an input that is loaded only once.
-  Spool* spool = nullptr;    ///< Holds the signals of a streamed trace.
+  std::map<JobId, Duration> queued;  ///< How long each recorded job really waited to start.
+  Memory* memory = nullptr;          ///< Null for an input that is loaded only once.
+  Spool* spool = nullptr;            ///< Holds the signals of a streamed trace.
 
   [[nodiscard]] Records read(const std::vector<std::string>& paths, const ImportOptions& how) const;
 
@@ -119,7 +121,7 @@ void declare_event(Keys& keys, Draft& draft);
 void declare_trace(Keys& keys, Draft& draft);
 void declare_import_options(Keys& keys, ImportOptions& options);
 /// The files and folders that `given` names, which must exist.
-std::vector<std::string> record_paths(const Value& given);
+std::vector<std::string> record_paths(const Value& given, const FileSystem& files);
 void declare_telemetry(Keys& keys, Draft& draft);
 /// A list of label rules, or the path of a file that holds one.
 void declare_labels(Keys& keys, Draft& draft);
@@ -145,8 +147,6 @@ void add_usual_assumptions(Draft& draft);
 void warn_of_unseen_signatures(Draft& draft);
 std::vector<Period> shifts_of(const Hours& hours, const Setup& setup);
 
-/// Gives each standing signal the time of its clearing one, which is dropped.
-void fold_clears(std::vector<Signal>& events);
 Time last_recorded(const std::vector<Signal>& events);
 /// A sentence for each list that goes on after the scenario's `duration`.
 std::vector<std::string> past_the_end(const Setup& setup);

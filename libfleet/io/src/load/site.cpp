@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "fleet/io/detail/files.hpp"
 #include "memory.hpp"
 #include "scenario.hpp"
 
@@ -38,7 +37,7 @@ void apply_workload(Value& root, const std::string& workload, Memory& memory) {
     lay_over(root, "workload", yaml::parse(workload == "training" ? "{}" : workload, option.file));
   } else if (is_scenario(workload)) {
     lay_sections(root, memory.file(workload, option), {"workload", "jobs"});
-  } else if (is_file(workload)) {
+  } else if (memory.files.is_file(workload)) {
     Value traces = yaml::list();
     if (const Value* written = root.find("traces")) {
       for (const Value& item : yaml::items_of(*written)) traces.items.push_back(item);
@@ -56,7 +55,9 @@ void apply_workload(Value& root, const std::string& workload, Memory& memory) {
 
 Value bare_root(const LoadOptions& options) {
   return yaml::parse(
-      fmt::format("{{infer_faults: {}, play_out: 30d, workload: {{}}}}", options.infer), "");
+      fmt::format("{{infer_faults: {}, play_out: 30d, workload: {{}}, draws_by: position}}",
+                  options.infer),
+      "");
 }
 
 void apply_site(Value& root, const LoadOptions& options, Memory& memory) {

@@ -73,7 +73,8 @@ void declare_recorded(Keys& keys, Draft& draft, const DetectorSettings& settings
   keys.add("group_by", options.group_by, as::text, "The columns or labels that peers share.");
   declare_import_options(keys, import);
   if (!keys.done()) return;
-  const Detection detection = detect_in_files(record_paths(*given), import, options);
+  const FileSystem& files = draft.options.files;
+  const Detection detection = detect_in_files(record_paths(*given, files), import, options, files);
   if (detection.machines == 0) {
     given->refuse("nothing could be compared; " + detection.notes.back());
   }
@@ -106,8 +107,8 @@ void warn_of_unseen_signatures(Draft& draft) {
     }
   }
   for (const std::string& metric : unseen) {
-    draft.setup.notes.push_back(
-        fmt::format("warning: a signature moves '{}', but the telemetry has only {}", metric,
+    draft.setup.warnings.push_back(
+        fmt::format("a signature moves '{}', but the telemetry has only {}", metric,
                     join(words_of(sampled), ", ")));
   }
 }

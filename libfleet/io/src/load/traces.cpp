@@ -4,6 +4,7 @@
 
 #include "fleet/io/detail/calendar.hpp"
 #include "fleet/io/detail/files.hpp"
+#include "fleet/io/detail/reading.hpp"
 #include "scenario.hpp"
 
 namespace fleet::io::detail::load {
@@ -15,7 +16,10 @@ void adopt_signals(Draft& draft, Records& records, Time origin) {
       {records.names.nodes, [&](const std::string& name) { return names.nodes.find(name); }},
       IdMap::interning(records.names.jobs, names.jobs),
       IdMap::interning(records.names.words, names.words)};
-  if (draft.spool != nullptr) draft.spool->move(ids, origin);
+  if (draft.spool != nullptr) {
+    draft.spool->move(ids, origin);
+    draft.spool->sort_ties_by(names.nodes);
+  }
   std::vector<Signal>& signals = records.signals;
   std::size_t kept = 0;
   for (Signal signal : signals) {
@@ -33,8 +37,8 @@ void adopt_signals(Draft& draft, Records& records, Time origin) {
     signals[kept++] = signal;
   }
   if (kept < signals.size()) {
-    draft.setup.notes.push_back(fmt::format("warning: left out {} from before the start",
-                                            counted(signals.size() - kept, "recorded signal")));
+    draft.setup.warnings.push_back(fmt::format("left out {} from before the start",
+                                               counted(signals.size() - kept, "recorded signal")));
   }
   signals.resize(kept);
   std::vector<Signal>& events = draft.scenario.events;
@@ -50,15 +54,16 @@ void adopt_jobs(Draft& draft, const Trace& trace, Time origin) {
   const std::uint32_t gpus = scenario.fleet.group(0).gpus;
   std::vector<bool> taken(scenario.names.jobs.size() + trace.records.jobs.size());
   for (const Job& job : scenario.jobs) taken[job.id] = true;
-  std::size_t left_out = 0;
+  std::size_t idle = 0;
+  std::size_t too_large = 0;
   bool rounded = false;
   for (const JobRecord& record : trace.records.jobs) {
     Job job = trace.job;
     job.at = record.submitted - origin;
     job.work = record.work;
-    job.nodes = record.nodes > 0 ? record.nodes : std::max(1U, (record.gpus + gpus - 1) / gpus);
+    job.nodes = whole_nodes(record, gpus);
     if (job.at < 0 || job.work <= 0 || job.nodes > scenario.fleet.size()) {
-      ++left_out;
+      ++(job.at < 0 || job.work <= 0 ? idle : too_large);
       continue;
     }
     rounded = rounded || record.nodes == 0;
@@ -68,16 +73,20 @@ void adopt_jobs(Draft& draft, const Trace& trace, Time origin) {
       job.id = scenario.names.jobs.intern(fmt::format("{}#{}", name, run));
     }
     taken[job.id] = true;
+    if (!draft.options.from.empty()) draft.queued[job.id] = record.started - record.submitted;
     scenario.jobs.push_back(std::move(job));
   }
   if (rounded) {
     draft.setup.assumptions.push_back(
         fmt::format("Recorded jobs take whole nodes of {}, rounded up.", counted(gpus, "GPU")));
   }
-  if (left_out > 0) {
-    draft.setup.notes.push_back(fmt::format(
-        "warning: left out {} that never ran, came before the start or exceeded the fleet",
-        counted(left_out, "recorded job")));
+  if (idle > 0) {
+    draft.setup.warnings.push_back(fmt::format(
+        "left out {} that never ran or came before the start", counted(idle, "recorded job")));
+  }
+  if (too_large > 0) {
+    leave_out(draft.setup,
+              fmt::format("left out {} larger than the fleet", counted(too_large, "recorded job")));
   }
 }
 
@@ -96,10 +105,11 @@ bool can_stream(const Draft& draft, const Value& root) {
 void read_bare_records(Draft& draft, const Value& root, const std::vector<std::string>& paths) {
   const ImportOptions& how = draft.options.import;
   const auto spool = std::make_shared<Spool>();
-  draft.traces.push_back(
-      {can_stream(draft, root) ? read_spooled(paths, how, *spool) : draft.read(paths, how),
-       {},
-       {paths[0]}});
+  draft.traces.push_back({can_stream(draft, root)
+                              ? read_spooled(paths, how, draft.options.files, *spool)
+                              : draft.read(paths, how),
+                          {},
+                          {paths[0]}});
   if (spool->size() == 0) return;
   draft.spool = spool.get();
   draft.setup.source = spool;
@@ -130,13 +140,17 @@ void declare_import_options(Keys& keys, ImportOptions& options) {
   keys.add("outage_length", options.outage_length, as::duration, "Of incidents with no end.");
   keys.add("short_hosts", options.short_hosts, as::flag, "Drops the domain from host names.");
   keys.add("skip_bad", options.skip_bad, as::flag, "Passes over bad records, and counts them.");
+  std::vector<std::string> exclude;
+  keys.add("exclude", exclude, as::text, "Globs for the names of files to leave out.");
+  options.exclude.insert(options.exclude.end(), exclude.begin(), exclude.end());
 }
 
-std::vector<std::string> record_paths(const Value& given) {
+std::vector<std::string> record_paths(const Value& given, const FileSystem& files) {
   std::vector<std::string> paths;
   for (const Value& item : yaml::items_of(given)) {
     const std::string& path = paths.emplace_back(beside(item.where().file, as::text.read(item)));
-    if (!is_file(path) && !is_folder(path)) item.refuse(fmt::format("no such trace: '{}'", path));
+    if (!files.is_file(path) && !files.is_folder(path))
+      item.refuse(fmt::format("no such trace: '{}'", path));
   }
   return paths;
 }
@@ -154,7 +168,8 @@ void declare_trace(Keys& keys, Draft& draft) {
   });
   if (!keys.done()) return;
   trace.where = keys.value().where();
-  trace.records = draft.read(record_paths(*given), options);
+  options.as_written = true;
+  trace.records = draft.read(record_paths(*given, draft.options.files), options);
   draft.traces.push_back(std::move(trace));
 }
 
@@ -162,9 +177,13 @@ void join_traces(Draft& draft) {
   Setup& setup = draft.setup;
   for (Trace& trace : draft.traces) {
     Records& records = trace.records;
-    setup.notes.insert(setup.notes.end(), records.notes.begin(), records.notes.end());
-    setup.assumptions.insert(setup.assumptions.end(), records.assumptions.begin(),
-                             records.assumptions.end());
+    setup.reads_records = true;
+    for (const auto& [into, more] : {std::pair(&setup.notes, &records.notes),
+                                     {&setup.warnings, &records.warnings},
+                                     {&setup.left_out, &records.left_out},
+                                     {&setup.assumptions, &records.assumptions}}) {
+      into->insert(into->end(), more->begin(), more->end());
+    }
     const Time origin = records.absolute ? setup.start : 0;
     adopt_jobs(draft, trace, origin);
     adopt_signals(draft, records, origin);

@@ -20,9 +20,17 @@ void declare_workload(Keys& keys, Draft& draft) {
   Workload& workload = draft.workload.emplace();
   keys.add("fill", workload.fill, as::chance, "The share of the fleet that the jobs want.");
   keys.add("nodes", workload.nodes, as::positive_count, "In each job.");
+  Job::Lengths& lengths = workload.job.series.emplace();
+  keys.add("shortest", lengths.shortest, as::positive_duration, "The least work of a job.");
+  keys.add("longest", lengths.longest, as::positive_duration, "The most.");
   declare_job_habits(keys, workload.job);
   if (!keys.done()) return;
-  workload.asked_for = !draft.bare || !keys.value().items.empty();
+  if (!keys.has("shortest")) lengths.shortest = std::min(lengths.shortest, lengths.longest);
+  if (!keys.has("longest")) lengths.longest = std::max(lengths.shortest, lengths.longest);
+  if (lengths.longest < lengths.shortest) keys.at("longest").expected("at least 'shortest'");
+  if (lengths.shortest < 10 * minute)
+    keys.at(keys.has("shortest") ? "shortest" : "longest").expected("10m or more");
+  workload.asked_for = !draft.setup.bare || !keys.value().items.empty();
   if (workload.fill == 0) keys.at("fill").expected("more than 0");
 }
 
@@ -31,8 +39,8 @@ void add_workload(Draft& draft) {
   if (!draft.workload) return;
   if (!scenario.jobs.empty()) {
     if (draft.workload->asked_for) {
-      draft.setup.notes.push_back(fmt::format(
-          "warning: the synthetic workload is not used, since {} has jobs", draft.setup.name));
+      draft.setup.warnings.push_back(
+          fmt::format("the synthetic workload is not used, since {} has jobs", draft.setup.name));
     }
     return;
   }
@@ -46,6 +54,7 @@ void add_workload(Draft& draft) {
   const std::uint32_t size = std::min(busy, workload.nodes.value_or(std::clamp(busy / 8, 1U, 32U)));
   Job job = workload.job;
   job.stand_in = true;
+  const Job::Lengths lengths = job.series.value_or(Job::Lengths{});
   Names& names = scenario.names.jobs;
   std::uint32_t number = 0;
   for (std::uint32_t left = busy; left > 0; left -= job.nodes) {
@@ -57,10 +66,12 @@ void add_workload(Draft& draft) {
   }
   draft.setup.assumptions.push_back(fmt::format(
       "The input has no jobs, so a synthetic training load wants {} of {} with {} each: {} of up "
-      "to {}, with {} and a restart of {}.",
+      "to {} at a time, with {} and a restart of {}. Each works for {} to {}, drawn from the seed, "
+      "and the next then takes its place.",
       grouped(busy), counted(fleet.size(), "node"), counted(fleet.group(0).gpus, "GPU"),
       counted(scenario.jobs.size(), "job"), counted(size, "node"),
-      checkpoint_phrase(job.checkpoint), duration_text(job.restart)));
+      checkpoint_phrase(job.checkpoint), duration_text(job.restart),
+      duration_text(lengths.shortest), duration_text(lengths.longest)));
 }
 
 }  // namespace fleet::io::detail::load

@@ -58,9 +58,9 @@ void warn_of_unused(Draft& draft, const Value* given, std::string_view what,
     if (find_named(usual, member.key) != nullptr || std::ranges::count(used, member.key) > 0) {
       continue;
     }
-    draft.setup.notes.push_back(fmt::format("warning: {}: the policy never uses the {}",
-                                            to_string(member.where()),
-                                            unknown_word(what, member.key, names_in(usual))));
+    draft.setup.warnings.push_back(fmt::format("{}: the policy never uses the {}",
+                                               to_string(member.where()),
+                                               unknown_word(what, member.key, names_in(usual))));
   }
 }
 

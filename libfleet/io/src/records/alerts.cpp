@@ -16,8 +16,11 @@ void Alerts::recover(const Signal& signal, std::string check) {
 }
 
 void Alerts::add_to(Collector& collector) {
-  std::stable_sort(reports_.begin(), reports_.end(),
-                   [](const Report& a, const Report& b) { return a.signal.at < b.signal.at; });
+  const Names& words = collector.records.names.words;
+  std::stable_sort(reports_.begin(), reports_.end(), [&](const Report& a, const Report& b) {
+    return std::pair(a.signal.at, words[a.signal.file]) <
+           std::pair(b.signal.at, words[b.signal.file]);
+  });
   std::vector<Signal>& signals = collector.records.signals;
   std::map<std::pair<NodeId, std::string>, std::vector<std::size_t>> standing;
   std::size_t idle = 0;

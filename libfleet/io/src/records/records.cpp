@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "fleet/io/detail/calendar.hpp"
+#include "fleet/io/detail/listing.hpp"
 #include "merge.hpp"
 #include "source.hpp"
 
@@ -13,11 +14,22 @@ namespace fleet::io {
 namespace detail {
 namespace {
 
+/// Read as a log, one would give some of its records and lose the rest.
+bool is_tar(const Preview& preview) {
+  return preview.text.size() > 512 && preview.text.substr(257, 5) == "ustar";
+}
+
+Source* source_for(const Preview& preview, const std::vector<std::unique_ptr<Source>>& sources) {
+  if (is_tar(preview)) return nullptr;
+  const auto found =
+      std::ranges::find_if(sources, [&](auto& one) { return one->recognises(preview); });
+  return found == sources.end() ? nullptr : found->get();
+}
+
 std::string why_unknown(const Preview& preview) {
   if (preview.text.starts_with("PK\3\4"))
     return "it is a spreadsheet or a zip archive; save it as CSV";
-  if (preview.text.substr(1).starts_with("7zXZ"))
-    return "it is compressed with xz; pipe it from xzcat";
+  if (is_tar(preview)) return "it is a tar archive; unpack it";
   if (preview.text.find('\0') != nowhere)
     return "it is not text in UTF-8, or UTF-16 with a byte-order mark";
   if (preview.json) return "it is JSON, but of no known source";
@@ -44,9 +56,14 @@ class Import {
     check_zone(options.timezone, {"--timezone"});
   }
 
-  void allow(Spool* spool) { collector_.spool = spool; }
+  /// For an import of one file.
+  void alone(Spool* spool) {
+    collector_.spool = spool;
+    collector_.as_written = options_.as_written;
+  }
 
-  void read(Input input, bool in_folder) {
+  /// `used` means that the file has served as something else, such as a policy.
+  void read(Input input, bool in_folder, bool used = false) {
     Reading reading(std::move(input), options_);
     const std::string& name = reading.input.name();
     if (trim(reading.input.unread()).empty() && !reading.input.read_more()) {
@@ -55,19 +72,21 @@ class Import {
     }
     const Preview preview(reading);
     reading.shares_map = true;
+    reading.in_folder = in_folder;
     find_mapped_columns(preview);
-    const auto source = std::find_if(sources_.begin(), sources_.end(),
-                                     [&](const auto& one) { return one->recognises(preview); });
-    if (source == sources_.end()) {
+    Source* const source = source_for(preview, sources_);
+    if (source == nullptr) {
       if (!in_folder && files_.empty()) check_mapped_columns();
       const std::size_t line = preview.has_late_json() ? 0 : preview.table.lines_before_rows;
       if (!in_folder) throw Error({name, std::max<std::size_t>(line, 1)}, why_unknown(preview));
-      unknown_.push_back(name + ": passed over, in no known format (name it alone to see why)");
+      if (!used) unknown_.push_back(name + ": left out, since " + why_unknown(preview));
       return;
     }
+    const std::size_t before = collector_.records.signals.size();
     collector_.begin_file(reading);
-    (*source)->read(reading, collector_);
-    files_.push_back({name, (*source)->format(), reading.tally});
+    source->read(reading, collector_);
+    files_.push_back({name, source->format(), reading.tally});
+    note_lost_rows(reading, std::span(collector_.records.signals).subspan(before));
     if (reading.times.met_repeated_hour()) {
       collector_.assume(
           fmt::format("{} has times in the hour that a clock change repeats; they "
@@ -83,17 +102,13 @@ class Import {
     check_mapped_columns();
     Records& records = collector_.records;
     write_notes(records.notes);
+    for (const auto& sentence : first_few(unknown_, "in no known format"))
+      leave_out(records, sentence);
+    for (const auto& sentence : first_few(lost_rows_, "rows were left out"))
+      leave_out(records, sentence);
     for (const auto& source : sources_) source->finish(collector_);
-    if (stays_spooled()) {
-      records.signals = collector_.spool->outline();
-    } else {
-      if (collector_.spool != nullptr) unspool(*collector_.spool);
-      sort_by_time(records.signals);
-      if (files_.size() > 1) drop_overlap(records);
-      for (const auto& source : sources_) source->amend(collector_);
-      check_last_times(records);
-      renumber_nodes(records);
-    }
+    collector_.settle_nodes(files_.size() > 1);
+    stays_spooled() ? finish_spooled(records) : finish_in_memory(records);
     note_split_hosts(records);
     return std::move(records);
   }
@@ -109,6 +124,42 @@ class Import {
     constexpr std::uint64_t least_spooled = 50'000;
     const Spool* const spool = collector_.spool;
     return spool != nullptr && spool->size() >= least_spooled && spool->sorted();
+  }
+
+  void finish_spooled(Records& records) const {
+    Spool& spool = *collector_.spool;
+    Names& nodes = records.names.nodes;
+    Names ordered = in_fleet_order(nodes, spool.first_signals(nodes.size()));
+    Renaming ids = Renaming::none(records.names);
+    ids.nodes = IdMap::interning(nodes, ordered);
+    nodes = std::move(ordered);
+    spool.move(ids, 0);
+    records.signals = spool.outline();
+  }
+
+  void finish_in_memory(Records& records) {
+    if (collector_.spool != nullptr) unspool(*collector_.spool);
+    sort_by_time(records.signals);
+    if (files_.size() > 1) drop_overlap(records);
+    for (const auto& source : sources_) source->amend(collector_);
+    check_last_times(records);
+    if (!collector_.as_written) {
+      sort_ties(records.signals, name_ranks(records.names.nodes));
+      sort_topology(records.topology);
+    }
+    renumber_nodes(records, !collector_.as_written);
+  }
+
+  void note_lost_rows(const Reading& reading, std::span<const Signal> signals) {
+    const Tally& tally = reading.tally;
+    const auto is_xid = [](const Signal& signal) { return signal.kind == SignalKind::xid; };
+    for (const Outcome why : {bad_record, truncated_node, lost_gpu, quoted_xid}) {
+      if (tally.count(why) == 0 || (why == quoted_xid && std::ranges::any_of(signals, is_xid)))
+        continue;
+      lost_rows_.push_back(fmt::format(
+          "{}: left out {} ({}){}", reading.input.name(), counted(tally.count(why), tally.unit),
+          why, tally.first_bad.empty() ? "" : "; the first is " + tally.first_bad));
+    }
   }
 
   void unspool(Spool& spool) {
@@ -157,13 +208,6 @@ class Import {
       notes.push_back(
           fmt::format("{} ({}): {}", counted(total.first, "file"), format, total.second.text()));
     }
-    for (std::size_t index = 0; index < std::min(unknown_.size(), most_listed); ++index) {
-      notes.push_back(unknown_[index]);
-    }
-    if (unknown_.size() > most_listed) {
-      notes.push_back(fmt::format("passed over {} in no known format",
-                                  counted(unknown_.size() - most_listed, "more file")));
-    }
   }
 
   const ImportOptions& options_;
@@ -171,30 +215,47 @@ class Import {
   Collector collector_;
   std::vector<FileRead> files_;
   std::vector<std::string> unknown_;
+  std::vector<std::string> lost_rows_;
   std::set<std::string> headings_;
   std::set<std::string> mapped_found_;
 };
 
 Records read_listed(const std::vector<std::string>& paths, const ImportOptions& options,
-                    Spool* spool) {
+                    const FileSystem& files, Spool* spool) {
   Import reader(options);
-  const std::vector<ListedFile> files = list_files(paths);
-  if (files.size() == 1) reader.allow(spool);
-  for (const ListedFile& file : files) reader.read(Input(file.path), file.in_folder);
-  return reader.finish();
+  const Listing listing = list_files(paths, options.exclude, files);
+  if (listing.files.size() == 1) reader.alone(spool);
+  for (const ListedFile& file : listing.files) {
+    reader.read(Input(files, file.path), file.in_folder, files.is_document(file.path));
+  }
+  Records records = reader.finish();
+  records.warnings.insert(records.warnings.end(), listing.warnings.begin(), listing.warnings.end());
+  return records;
 }
 
 }  // namespace
 
 Records read_spooled(const std::vector<std::string>& paths, const ImportOptions& options,
-                     Spool& spool) {
-  return read_listed(paths, options, &spool);
+                     const FileSystem& files, Spool& spool) {
+  return read_listed(paths, options, files, &spool);
 }
 
 }  // namespace detail
 
-Records read_records(const std::vector<std::string>& paths, const ImportOptions& options) {
-  return detail::read_listed(paths, options, nullptr);
+Records read_records(const std::vector<std::string>& paths, const ImportOptions& options,
+                     const FileSystem& files) {
+  return detail::read_listed(paths, options, files, nullptr);
+}
+
+bool holds_records(const std::string& path) try {
+  const ImportOptions usual;
+  const detail::Reading reading(detail::Input(FileSystem(), path), usual);
+  const detail::Preview preview(reading);
+  // A page or a JUnit file may quote records.
+  const bool markup = preview.text.starts_with("<!") || preview.text.starts_with("<?");
+  return !markup && detail::source_for(preview, detail::all_sources()) != nullptr;
+} catch (const Error&) {
+  return false;
 }
 
 Records parse_records(const std::string& name, std::string_view content,

@@ -19,6 +19,7 @@ std::unique_ptr<Source> kernel_log_source();
 std::unique_ptr<Source> kernel_table_source();
 std::unique_ptr<Source> kubernetes_source();
 std::unique_ptr<Source> metrics_source();
+std::unique_ptr<Source> node_list_source();
 std::unique_ptr<Source> nvsentinel_source();
 std::unique_ptr<Source> slurm_event_source();
 std::unique_ptr<Source> slurm_topology_source();
@@ -27,10 +28,10 @@ std::unique_ptr<Source> trace_source();
 
 std::vector<std::unique_ptr<Source>> all_sources() {
   std::vector<std::unique_ptr<Source>> sources;
-  for (const auto make :
-       {journal_source, nvsentinel_source, kubernetes_source, trace_source, infinitehbd_source,
-        slurm_topology_source, slurm_event_source, job_source, topology_table_source,
-        kernel_table_source, metrics_source, incident_source, kernel_log_source}) {
+  for (const auto make : {journal_source, nvsentinel_source, kubernetes_source, trace_source,
+                          infinitehbd_source, slurm_topology_source, slurm_event_source, job_source,
+                          topology_table_source, kernel_table_source, metrics_source,
+                          incident_source, kernel_log_source, node_list_source}) {
     sources.push_back(make());
   }
   return sources;
@@ -66,15 +67,31 @@ Signal Collector::signal(const Reading& reading, Stamp stamp, std::string_view h
           .kind = kind};
 }
 
-NodeId Collector::node(const Reading& reading, std::string_view host) {
-  const std::string_view name = reading.host(host);
+NodeId Collector::node(std::string_view name) {
   Names& nodes = records.names.nodes;
   if (const NodeId known = nodes.find(name); known != no_id) return known;
   const NodeId id = lowered_nodes_.intern(lower(name));
   if (id >= most_nodes) throw Ambiguous("the records are past the limit of 1,000,000 nodes");
   if (id == nodes.size()) return nodes.intern(name);
   assume("host names that differ only in letter case are one node");
+  std::string& spelling = spellings_.try_emplace(id, nodes[id]).first->second;
+  if (name > spelling) spelling = name;
   return id;
+}
+
+void Collector::settle_nodes(bool several_files) {
+  Names& nodes = records.names.nodes;
+  if (several_files && !spellings_.empty()) {
+    Names respelled;
+    for (NodeId id = 0; id < nodes.size(); ++id) {
+      respelled.intern(spellings_.contains(id) ? spellings_[id] : nodes[id]);
+    }
+    for (Uplink& uplink : records.topology) {
+      if (uplink.from_node) uplink.from = respelled[nodes.find(uplink.from)];
+    }
+    nodes = std::move(respelled);
+  }
+  for (const NodeId id : listed_) records.listed_nodes.emplace_back(nodes[id]);
 }
 
 void Collector::check_clock(const Reading& reading, bool absolute) {
@@ -104,6 +121,7 @@ void Collector::expand(std::uint64_t count) {
 }
 
 void Collector::link(Uplink uplink) {
+  if (uplink.from_node) list(records.names.nodes.find(uplink.from));
   if (links_.emplace(uplink.from, uplink.to, uplink.from_node).second) {
     records.topology.push_back(std::move(uplink));
   }

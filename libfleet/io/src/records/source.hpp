@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <set>
 #include <string>
@@ -43,10 +44,19 @@ class Collector {
   Records records;
   Spool* spool = nullptr;      ///< Where a source may leave its signals, if it never looks back.
   std::unique_ptr<Tape> tape;  ///< While there is one, `add` writes to it.
+  bool as_written = false;     ///< Nothing is put in order of name.
 
   /// A signal on `host` that points at the current record.
   Signal signal(const Reading& reading, Stamp stamp, std::string_view host, SignalKind kind);
-  NodeId node(const Reading& reading, std::string_view host);
+  NodeId node(const Reading& reading, std::string_view host) { return node(reading.host(host)); }
+  NodeId node(std::string_view name);
+  [[nodiscard]] bool knows_node(std::string_view name) const {
+    return lowered_nodes_.find(lower(name)) != no_id;
+  }
+  /// Takes note that a list of the whole fleet has the node.
+  void list(NodeId node) { listed_.insert(node); }
+  /// Once all is read: gives each node one spelling, whichever file came first, and its listing.
+  void settle_nodes(bool several_files);
   /// `no_id` for empty text.
   NameId word(std::string_view text) {
     return text.empty() ? no_id : records.names.words.intern(text);
@@ -72,7 +82,9 @@ class Collector {
   static constexpr std::uint64_t most_expanded = 5'000'000;
 
   std::set<std::tuple<std::string, std::string, bool>> links_;
-  Names lowered_nodes_;  ///< With the ids of `records.names.nodes`.
+  Names lowered_nodes_;                      ///< With the ids of `records.names.nodes`.
+  std::map<NodeId, std::string> spellings_;  ///< Where there are several, the one in lower case.
+  std::set<NodeId> listed_;
   std::uint64_t expanded_ = 0;
   NameId file_ = no_id;
   Location first_timed_;

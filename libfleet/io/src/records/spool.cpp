@@ -1,5 +1,8 @@
 #include "fleet/io/detail/spool.hpp"
 
+#include <algorithm>
+
+#include "fleet/io/detail/text.hpp"
 #include "merge.hpp"
 
 namespace fleet::io::detail {
@@ -48,6 +51,19 @@ std::map<NameId, std::uint64_t> Spool::outages() const {
   return counts;
 }
 
+std::vector<Time> Spool::first_signals(std::size_t nodes) const {
+  std::vector<Time> times(nodes, never);
+  for (const Part& part : parts_) {
+    for (NodeId node = 0; node < part.tape->first_signals.size(); ++node) {
+      Time& first = times[part.placing.ids.nodes[node]];
+      first = std::min(first, part.tape->first_signals[node]);
+    }
+  }
+  return times;
+}
+
+void Spool::sort_ties_by(const Names& nodes) { ranks_ = name_ranks(nodes); }
+
 void Spool::move(const Renaming& ids, Time origin) {
   for (Part& part : parts_) {
     part.placing.ids.follow_with(ids);
@@ -64,17 +80,37 @@ void Spool::amend(Signal& signal) const {
   if (signal.kind == SignalKind::outage && amend_) amend_(signal);
 }
 
-std::span<const Signal> Spool::next() {
-  batch_.resize(256);  // Small enough to stay in the nearest cache.
+std::size_t Spool::play(std::span<Signal> batch) {
   for (; playing_ < parts_.size(); ++playing_) {
     const Part& part = parts_[playing_];
-    const std::span<Signal> played(batch_.data(), part.tape->play(batch_, part.placing));
+    const std::span<Signal> played = batch.first(part.tape->play(batch, part.placing));
     if (!part.tape->outages.empty()) {
       for (Signal& signal : played) amend(signal);
     }
-    if (!played.empty()) return played;
+    if (!played.empty()) return played.size();
   }
-  return {};
+  return 0;
+}
+
+std::span<const Signal> Spool::next() {
+  constexpr std::size_t step = 256;  // Small enough to stay in the nearest cache.
+  std::copy(batch_.data() + given_, batch_.data() + filled_, batch_.data());
+  filled_ -= given_;
+  for (given_ = 0; given_ == 0;) {
+    batch_.resize(std::max(batch_.size(), filled_ + step));
+    const std::size_t played = play(std::span(batch_).subspan(filled_, step));
+    filled_ += played;
+    if (played == 0) {
+      given_ = filled_;
+      break;
+    }
+    const Time last = batch_[filled_ - 1].at;
+    if (batch_[0].at == last) continue;
+    for (given_ = filled_; batch_[given_ - 1].at == last;) --given_;
+  }
+  const std::span<Signal> whole_instants(batch_.data(), given_);
+  if (!ranks_.empty()) sort_ties(whole_instants, ranks_);
+  return whole_instants;
 }
 
 }  // namespace fleet::io::detail

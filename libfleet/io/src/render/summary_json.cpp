@@ -29,6 +29,10 @@ std::string summary_json(const Setup& setup, const Result& result) {
   }
   add("classified_share", figure_text(setup.classified_share));
   add("digest", detail::json_string(digest_text(result.summary.digest)));
+  // The object is flat, so they are the lines of one text.
+  add("warnings", setup.warnings.empty()
+                      ? "null"
+                      : detail::json_string(detail::join(detail::words_of(setup.warnings), "\n")));
   return json + "\n}\n";
 }
 

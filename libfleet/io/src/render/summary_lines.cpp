@@ -27,9 +27,11 @@ class SummaryTopics {
   SummaryTopics(const Setup& setup, const Result& result) : setup_(setup), result_(result) {}
 
   [[nodiscard]] std::string title() const {
-    return fmt::format("{} under {}: {}, {}, seed {}{}", setup_.name, setup_.policy.name,
-                       count(Figure::nodes, "node"), detail::duration_in_words(result_.end),
-                       setup_.scenario.seed, setup_.synthetic ? " (synthetic data)" : "");
+    return fmt::format("{} under {}: {}{}, {}, seed {}{}", setup_.name, setup_.policy.name,
+                       result_.summary[Figure::nodes] ? "" : "at least ",
+                       detail::counted(result_.nodes.size(), "node"),
+                       detail::duration_in_words(result_.end), setup_.scenario.seed,
+                       setup_.synthetic ? " (synthetic data)" : "");
   }
 
   [[nodiscard]] std::string signals() const {
@@ -59,11 +61,14 @@ class SummaryTopics {
   [[nodiscard]] std::string capacity() const {
     const double fleet_hours = value(Figure::nodes) * in_hours(result_.end);
     const double unavailable = value(Figure::unavailable_node_hours);
+    const std::string share =
+        result_.summary[Figure::nodes]
+            ? fmt::format("{:.2f}%", fleet_hours > 0 ? 100 * unavailable / fleet_hours : 0)
+            : "an unknown share";
     return fmt::format(
-        "{} node-hours unavailable ({:.2f}% of the fleet's time), {} out of service; at most {} "
-        "out at once",
-        hours_amount(unavailable), fleet_hours > 0 ? 100 * unavailable / fleet_hours : 0,
-        hours_amount(value(Figure::out_of_service_node_hours)),
+        "{} node-hours unavailable ({} of the fleet's time), {} out of service; at most {} out at "
+        "once",
+        hours_amount(unavailable), share, hours_amount(value(Figure::out_of_service_node_hours)),
         count(Figure::peak_out_of_service, "node"));
   }
 

@@ -32,6 +32,7 @@ class RecordedRunReport : public RunReport {
                      {"seed", page_text(std::to_string(setup_.scenario.seed))},
                      {"summary", {summary_json(setup_, result)}},
                      {"alerts", page_list(failures, lines)},
+                     {"warnings", page_texts(setup_.warnings)},
                      {"assumptions", page_texts(assumptions)},
                      {"calendar", page_calendar(setup_)},
                      {"fleet", page_fleet(setup_.scenario)},
@@ -51,7 +52,7 @@ std::unique_ptr<RunReport> run_report(const Setup& setup) {
 
 std::string run_page(const Setup& setup) {
   RecordedRunReport report(setup);
-  const Result result = simulate(setup.scenario, setup.policy, {{&report}});
+  const Result result = simulate(setup, {{&report}});
   return report.page(result, violation_lines(setup, result));
 }
 

@@ -10,6 +10,7 @@
 #include "fleet/io/summary.hpp"
 #include "fleet/model/matcher.hpp"
 #include "fleet/study/detail/sentences.hpp"
+#include "gating.hpp"
 
 namespace fleet::study {
 namespace detail {
@@ -46,6 +47,13 @@ class Referee {
  public:
   Referee(const std::vector<io::Input>& inputs, const CompareOptions& options) : options_(options) {
     for (const io::Input& input : inputs) contests_.push_back({MatchUp(input, options)});
+    std::vector<std::string> left_out = found_.warnings = io::unread_files(inputs);
+    for (const Contest& contest : contests_) {
+      const io::Setup& setup = *contest.match.setups.baseline;
+      add_new(found_.warnings, setup.warnings);
+      add_new(left_out, setup.left_out);
+    }
+    if (!options.gates.empty()) require_all_records(left_out);
     const Policy& baseline = contests_[0].match.setups.baseline->policy;
     const Policy& candidate = contests_[0].match.setups.candidate->policy;
     found_.baseline = baseline.name;
@@ -204,11 +212,10 @@ class Referee {
   }
 
   void apply_gates() {
+    if (!options_.gates.empty()) require_signals(found_);
     for (const Gate& gate : options_.gates) {
       require_known(gate.figure, fmt::format("--fail-if '{}'", gate.text));
-      const double value = gated_value(gate, found_.scores.baseline[gate.figure].value_or(0),
-                                       found_.scores.candidate[gate.figure].value_or(0));
-      found_.gates.push_back({gate, value, trips(gate, value)});
+      found_.gates.push_back(test_gate(gate, found_));
     }
     for (const std::string& glob : options_.waived) {
       bool used = false;
@@ -216,8 +223,7 @@ class Referee {
         if (!fleet::detail::glob_match(glob, rule.name)) continue;
         rule.waived = used = true;
       }
-      if (!used)
-        found_.notes.push_back(fmt::format("warning: --waive {} fits no changed rule", glob));
+      if (!used) found_.warnings.push_back(fmt::format("--waive {} fits no changed rule", glob));
     }
   }
 

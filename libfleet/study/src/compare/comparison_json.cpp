@@ -118,10 +118,15 @@ std::string demotion_object(const Demotion& demotion, const Comparison& comparis
                       {"median_lead_s", lead ? json_number(in_seconds(*lead)) : "null"}});
 }
 
-std::string gate_object(const GateResult& result) {
+std::string gate_object(const GateResult& result, const Comparison& comparison) {
+  const auto failure = [&](const GateResult::InputFailure& each) {
+    return json_object({{"name", json_string(comparison.inputs[each.input].name)},
+                        {"value", json_number(each.value)}});
+  };
   return json_object({{"fail_if", json_string(result.gate.text)},
                       {"value", json_number(result.value)},
-                      {"failed", json_flag(result.failed)}});
+                      {"failed", json_flag(result.failed)},
+                      {"failed_inputs", json_array(result.inputs, failure)}});
 }
 
 }  // namespace
@@ -140,15 +145,17 @@ std::string comparison_json(const Comparison& comparison) {
   };
   const auto group = [&](const IncidentGroup& each) { return group_object(each, comparison); };
   const auto demotion = [&](const Demotion& each) { return demotion_object(each, comparison); };
+  const auto gate = [&](const GateResult& each) { return gate_object(each, comparison); };
   const std::vector<std::string> failures = comparison.failures();
   Members members = with_scores({{"verdict", json_string(verdict_text(comparison))},
                                  {"caveats", json_array(caveats(comparison), json_string)},
+                                 {"warnings", json_array(comparison.warnings, json_string)},
                                  {"passed", json_flag(failures.empty())},
                                  {"seeds", std::to_string(comparison.seeds)},
                                  {"judged_by", json_string(name_of(comparison.judged_by))},
                                  {"winner_changes", json_flag(comparison.winner_changes())}},
                                 comparison.scores, comparison);
-  members.insert(members.end(), {{"gates", json_array(comparison.gates, gate_object)},
+  members.insert(members.end(), {{"gates", json_array(comparison.gates, gate)},
                                  {"failures", json_array(failures, json_string)},
                                  {"rules", json_array(comparison.rules, rule_object)},
                                  {"demotions", json_array(comparison.demotions, demotion)},

@@ -43,7 +43,7 @@ MatchUp::MatchUp(const io::Input& input, const CompareOptions& options) {
   load.given_policy = options.baseline;
   auto baseline = std::make_shared<io::Setup>(input.load(load));
   io::check_fit(baseline->scenario, candidate);
-  io::warn_of_missing_nodes(*baseline, candidate);
+  io::require_fleet_size(*baseline);
 
   std::vector<Signal> events = std::exchange(baseline->scenario.events, {});
   auto other = std::make_shared<io::Setup>(*baseline);
@@ -73,7 +73,9 @@ Sides<Result> MatchUp::play(io::Outlook outlook, std::uint32_t nth_seed, Stop& s
       options.sinks.push_back(witness);
     }
     const auto index = static_cast<std::size_t>(outlook);
-    return io::simulate(index == 0 ? setup.scenario : outlooks_[index - 1], setup.policy, options);
+    const Scenario& scenario = index == 0 ? setup.scenario : outlooks_[index - 1];
+    return setup.only_recorded_nodes ? io::simulate_partial_fleet(scenario, setup.policy, options)
+                                     : io::simulate(scenario, setup.policy, options);
   };
   Witness* const first = witnesses != nullptr ? &witnesses->baseline : nullptr;
   Witness* const other = witnesses != nullptr ? &witnesses->candidate : nullptr;
@@ -105,7 +107,9 @@ bool MatchUp::may_be_random() const {
       world.people.reject + world.delivery.lost + world.delivery.duplicated + world.delivery.late;
   for (const Action& action : world.actions) chances += action.fails + action.hangs;
   for (const Test& test : world.tests) chances += test.aborts + test.false_alarms;
-  return chances > 0 || makes_signals() || scenario.inference.on ||
+  const auto is_series = [](const Job& job) { return job.series.has_value(); };
+  return chances > 0 || std::ranges::any_of(scenario.jobs, is_series) || makes_signals() ||
+         scenario.inference.on ||
          std::any_of(scenario.events.begin(), scenario.events.end(), records_outage);
 }
 

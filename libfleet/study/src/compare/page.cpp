@@ -70,7 +70,8 @@ Section gates_section(const Comparison& comparison) {
   Section section{"Gates"};
   for (const GateResult& result : comparison.gates) {
     if (result.failed) continue;
-    section.items.push_back({fmt::format("passed: {} ({})", result.gate.text, gated_text(result))});
+    section.items.push_back(
+        {fmt::format("passed: {} ({})", result.gate.text, gated_text(result.gate, result.value))});
   }
   for (const std::string& failure : comparison.failures()) section.items.push_back({failure});
   return section;
@@ -192,9 +193,10 @@ std::string scope_of(const Comparison& comparison) {
   const InputComparison& first = comparison.inputs[0];
   std::string scope = counted(comparison.inputs.size(), "input");
   if (comparison.inputs.size() == 1) {
-    scope =
-        fmt::format("{}: {}, {}", first.name, counted(first.baseline.result.nodes.size(), "node"),
-                    io::detail::duration_in_words(first.baseline.result.end));
+    scope = fmt::format("{}: {}{}, {}", first.name,
+                        first.scores.baseline[Figure::nodes] ? "" : "at least ",
+                        counted(first.baseline.result.nodes.size(), "node"),
+                        io::detail::duration_in_words(first.baseline.result.end));
   }
   const auto synthetic = [](const InputComparison& each) { return each.baseline.setup->synthetic; };
   if (std::any_of(comparison.inputs.begin(), comparison.inputs.end(), synthetic)) {
@@ -213,17 +215,17 @@ std::string share_text(const Scores& scores, Figure figure) {
   return before == 0 || change == 0 ? "" : fmt::format("{:+.1f}%", 100 * change / before);
 }
 
-std::string gated_text(const GateResult& result) {
-  if (std::isinf(result.value)) return "it rose from zero";
-  const Gate& gate = result.gate;
+std::string gated_text(const Gate& gate, double value) {
+  if (std::isinf(value)) return "it rose from zero";
   return fmt::format("the {} is {}{:.6g}{}", gate.on_difference ? "change" : "candidate's",
-                     gate.on_difference && result.value > 0 ? "+" : "", result.value,
-                     gate.percentage ? "%" : "");
+                     gate.on_difference && value > 0 ? "+" : "", value, gate.percentage ? "%" : "");
 }
 
 Page page_of(const Comparison& comparison) {
   Page page{fmt::format("Baseline {}, candidate {}", comparison.baseline, comparison.candidate),
             scope_of(comparison), verdict_text(comparison), caveats(comparison)};
+  for (const std::string& warning : comparison.warnings)
+    page.caveats.push_back("Warning: " + warning);
   for (const auto make :
        {gates_section, figures_section, inputs_section, outlooks_section, rules_section,
         demotions_section, incidents_section, assumptions_section}) {

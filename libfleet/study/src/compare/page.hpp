@@ -34,6 +34,6 @@ Page page_of(const Comparison& comparison);
 /// "+5.2%"; empty where the baseline is zero.
 std::string share_text(const Scores& scores, Figure figure);
 /// "the change is +7.1%"
-std::string gated_text(const GateResult& result);
+std::string gated_text(const Gate& gate, double value);
 
 }  // namespace fleet::study::detail

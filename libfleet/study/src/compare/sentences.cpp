@@ -17,6 +17,7 @@ void add_new(std::vector<std::string>& sentences, const std::vector<std::string>
 }
 
 std::string unknown_figure(Figure figure, const std::string& input) {
+  if (figure == Figure::nodes) return fmt::format("nodes is unknown for {}; give --nodes", input);
   return fmt::format("{} is unknown for {}, which has no {}", name_of(figure), input,
                      figure >= Figure::job_interruptions ? "jobs that ran; --workload gives a load"
                                                          : "faults, declared or inferred");

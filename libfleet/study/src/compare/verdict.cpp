@@ -43,9 +43,15 @@ bool Comparison::winner_changes() const {
 std::vector<std::string> Comparison::failures() const {
   std::vector<std::string> lines = violations;
   for (const GateResult& result : gates) {
-    if (!result.failed) continue;
-    lines.push_back(
-        fmt::format("gate failed: {} ({})", result.gate.text, detail::gated_text(result)));
+    const Gate& gate = result.gate;
+    if (trips(gate, result.value)) {
+      lines.push_back(
+          fmt::format("gate failed: {} ({})", gate.text, detail::gated_text(gate, result.value)));
+    }
+    for (const auto& [input, value] : result.inputs) {
+      lines.push_back(fmt::format("gate failed on {}: {} ({})", inputs[input].name, gate.text,
+                                  detail::gated_text(gate, value)));
+    }
   }
   for (const RuleChange& rule : rules) {
     if (gates.empty() || rule.matched > 0 || rule.waived) continue;

@@ -65,7 +65,7 @@ std::string policy_yaml_of(const Policy& policy, const ExploreOptions& options,
                            const yaml::Value& root) {
   try {
     const yaml::Value entry = policy_by_reference(options, root);
-    Policy loaded = io::parse_policy(to_yaml(entry), "policy");
+    Policy loaded = io::parse_policy(to_yaml(entry), "policy", {}, options.files);
     loaded.name = policy.name;
     if (loaded == policy) return policy_entry(seen_from(options.out, entry));
   } catch (const io::Error&) {  // NOLINT(bugprone-empty-catch): the long form always serves.
@@ -79,13 +79,13 @@ std::string policy_yaml_of(const Policy& policy, const ExploreOptions& options,
 
 Brief read_brief(const ExploreOptions& options) {
   const std::string& path = options.scenario;
-  const std::string text = path.empty() ? "version: 1\n" : io::detail::read_file(path);
+  const std::string text = path.empty() ? "version: 1\n" : options.files.read(path);
   const yaml::Value root = yaml::parse(text, path);
   const auto gives = [&](std::string_view key) {
     return root.find(key) != nullptr || sets_below(options, key);
   };
   const bool has_fleet = gives("fleet") || gives("traces");
-  io::LoadOptions load{.policy = options.policy, .sets = options.sets};
+  io::LoadOptions load{.policy = options.policy, .sets = options.sets, .files = options.files};
   if (!has_fleet && root.is_map()) load.sets.emplace_back("fleet=[{nodes: 'gpu-[1-48]'}]");
   const io::Setup setup = io::parse_scenario(text, path, load);
   const Scenario& given = setup.scenario;
@@ -97,7 +97,8 @@ Brief read_brief(const ExploreOptions& options) {
               .policy_yaml = policy_yaml_of(setup.policy, options, root),
               .climate = climate_of(given, has_fleet, has_store),
               .standard = standard_of(setup.expectations, options.only, options.waive),
-              .notes = setup.notes};
+              .notes = setup.notes,
+              .warnings = setup.warnings};
   io::detail::Words unused;
   for (const char* key :
        {"seed", "jobs", "events", "initial", "operator", "duration", "monitors"}) {
@@ -110,8 +111,7 @@ Brief read_brief(const ExploreOptions& options) {
     unused.emplace_back("expect lines with no 'property', or with 'under'");
   }
   if (!unused.empty()) {
-    brief.notes.push_back("note: storms do not use the scenario's " +
-                          io::detail::join(unused, ", "));
+    brief.warnings.push_back("storms do not use the scenario's " + io::detail::join(unused, ", "));
   }
   return brief;
 }

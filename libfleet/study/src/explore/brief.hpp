@@ -13,6 +13,7 @@ struct Brief {
   Climate climate;
   Standard standard;
   std::vector<std::string> notes;
+  std::vector<std::string> warnings;
 };
 
 Brief read_brief(const ExploreOptions& options);

@@ -62,12 +62,13 @@ io::detail::yaml::Value whole_number(std::uint64_t number) {
 
 }  // namespace
 
-void write_counterexamples(const Exploration& exploration, const std::string& folder) {
+void write_counterexamples(const Exploration& exploration, const std::string& folder,
+                           const io::FileSystem& files) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) throw io::Error({folder}, "cannot make the folder: " + error.message());
   for (const Counterexample& found : exploration.found) {
-    io::detail::write_file(path_of(found, folder), found.scenario);
+    files.write(path_of(found, folder), found.scenario);
   }
 }
 
@@ -75,6 +76,8 @@ std::string exploration_text(const Exploration& exploration, const std::string& 
                              bool colour) {
   std::string text = fmt::format("Storms under {}, from seed {}\n", printable(exploration.policy),
                                  exploration.first_seed);
+  for (const std::string& warning : exploration.warnings)
+    text += "Warning: " + printable(warning) + '\n';
   text += reach_text("Rules", exploration.rules) + reach_text("Guards", exploration.guards) +
           reach_text("Transitions", exploration.transitions) + '\n';
   for (const std::string& property : exploration.properties) {
@@ -103,6 +106,8 @@ std::string exploration_json(const Exploration& exploration) {
   root.set("storms", whole_number(exploration.storms));
   yaml::Value& properties = root.set("properties", yaml::list());
   for (const std::string& name : exploration.properties) properties.items.push_back(text(name));
+  yaml::Value& warnings = root.set("warnings", yaml::list());
+  for (const std::string& each : exploration.warnings) warnings.items.push_back(text(each));
   yaml::Value& all = root.set("found", yaml::list());
   for (const Counterexample& found : exploration.found) {
     yaml::Value& one = all.items.emplace_back(yaml::map());

@@ -178,6 +178,7 @@ Exploration explore(const ExploreOptions& options) {
   detail::check_added_lines(brief);
   Exploration exploration = detail::Search(brief, options).run();
   exploration.notes = brief.notes;
+  exploration.warnings = brief.warnings;
 
   Work work{options.work.threads};
   if (options.work.progress) {

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "fleet/io/detail/cores.hpp"
-#include "fleet/io/detail/shelf.hpp"
 
 namespace fleet::study::detail {
 namespace {
@@ -45,7 +44,6 @@ class Crew {
 
  private:
   void serve() {
-    const io::detail::Shelf::Use use(shelf_);
     for (std::size_t index = next_++; index < count_ && !stop_.requested(); index = next_++) {
       try {
         task_(index, stop_);
@@ -64,7 +62,6 @@ class Crew {
 
   const std::size_t count_;
   const Task& task_;
-  io::detail::Shelf* const shelf_ = io::detail::Shelf::current();
   Stop stop_;
   std::atomic<std::size_t> next_ = 0;
   std::atomic<std::size_t> done_ = 0;

@@ -144,6 +144,7 @@ std::string comparison_page(const Comparison& comparison) {
                    {"seeds", page_number(comparison.seeds)},
                    {"verdict", page_text(verdict_text(comparison))},
                    {"caveats", page_texts(caveats(comparison))},
+                   {"warnings", page_texts(comparison.warnings)},
                    {"main_figures", page_texts(main_names)},
                    {"winner", page_text(name_of(comparison.winner()))},
                    {"winner_changes", page_flag(comparison.winner_changes())},

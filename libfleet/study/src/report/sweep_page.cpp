@@ -87,6 +87,7 @@ std::string sweep_page(const Sweep& sweep, std::span<const Point> points,
                                     {"axes", page_list(sweep.axes(), page_axis)},
                                     {"goals", page_list(goals, page_goal)},
                                     {"figures", page_list(figure_names, page_text)},
+                                    {"warnings", page_texts(sweep.warnings())},
                                     {"assumptions", page_texts(sweep.assumptions())},
                                     {"front", page_list(evenly_thinned(front), point)},
                                     {"others", page_list(evenly_thinned(others), point)}}));

@@ -1,9 +1,11 @@
 #include "fleet/study/sweep.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <exception>
 #include <map>
 #include <mutex>
+#include <set>
 #include <utility>
 
 #include "fingerprint.hpp"
@@ -35,6 +37,8 @@ class Sweep::Plan {
       fingerprint.add(*setups.back());
       try_scenarios(input);
     }
+    for (const io::Input& input : inputs) fingerprint.add_numbers(input.files().digest());
+    for (const std::string& sentence : io::unread_files(inputs)) warnings_.insert(sentence);
     fingerprint.add_numbers(seeds, grid.size(), load_.seed.value_or(1));
     for (const Axis& axis : grid.axes) {
       fingerprint.add(axis.key);
@@ -45,18 +49,52 @@ class Sweep::Plan {
   [[nodiscard]] std::size_t runs_each() const { return inputs.size() * seeds; }
   [[nodiscard]] std::size_t input_of(std::size_t run) const { return run / seeds % inputs.size(); }
 
-  Row play(std::size_t run, detail::Stop& stop) {
+  /// `end` is for a scenario that has no duration.
+  Row play(std::size_t run, detail::Stop& stop, std::optional<Time> end = {}) {
     const std::size_t input = input_of(run);
     const Values values = grid.values(run / runs_each());
     const SharedSetup setup = setup_for(input, values);
     const Policy policy = inputs[input].policy(options_for(values));
     io::check_fit(setup->scenario, policy);
     const std::uint64_t seed = setup->scenario.seed + run % seeds;
-    const Result result = io::simulate(setup->scenario, policy, {{&stop}, seed});
+    const RunOptions options{{&stop}, seed, setup->scenario.duration ? std::nullopt : end};
+    const Result result = setup->only_recorded_nodes
+                              ? io::simulate_partial_fleet(setup->scenario, policy, options)
+                              : io::simulate(setup->scenario, policy, options);
     const std::scoped_lock lock(mutex_);
     FirstRun& first = first_runs_[input];
     if (run < first.run) first = {run, io::assumptions_used(*setup, result)};
     return {run, seed, result.summary, static_cast<std::uint32_t>(result.violations.size())};
+  }
+
+  /// A policy that leaves a node broken is done sooner, and must not look cheaper for it.
+  std::vector<Row> at_common_end(std::span<const Row> given) {
+    const auto end_of = [](const Row& row) {
+      return static_cast<Time>(std::llround(row.summary[Figure::duration_s].value_or(0) * second));
+    };
+    std::vector<Time> ends(inputs.size());
+    for (const Row& row : given)
+      ends[input_of(row.run)] = std::max(ends[input_of(row.run)], end_of(row));
+    std::vector<Row> rows(given.begin(), given.end());
+    detail::parallel_for(rows.size(), {}, [&](std::size_t index, detail::Stop& stop) {
+      Row& row = rows[index];
+      const std::pair key(row.run, ends[input_of(row.run)]);
+      if (end_of(row) >= key.second - key.second / 100) return;
+      std::unique_lock lock(mutex_);
+      if (!played_on_.contains(key)) {
+        lock.unlock();
+        const Summary longer = play(row.run, stop, key.second).summary;
+        lock.lock();
+        played_on_.emplace(key, longer);
+      }
+      row.summary = played_on_.at(key);
+    });
+    return rows;
+  }
+
+  std::vector<std::string> warnings() {
+    const std::scoped_lock lock(mutex_);
+    return {warnings_.begin(), warnings_.end()};
   }
 
   std::vector<std::string> assumptions() {
@@ -113,16 +151,20 @@ class Sweep::Plan {
     }
   }
 
-  /// Finds a mistyped value before any long work. Loads cost more than policies, and a long list
-  /// comes from a range, so its first few and its last stand for it.
+  /// Finds a mistyped value before any long work, and reads every file that a value names. Loads
+  /// cost more than policies, so the first few and the last of a range stand for it.
   void try_scenarios(std::size_t input) {
     constexpr std::size_t first_few = 12;
     for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
-      const std::size_t count =
-          io::sets_policy(grid.axes[axis].key) ? 0 : grid.axes[axis].values.size();
-      for (std::size_t value = 1; value < count; ++value) {
-        if (value >= first_few && value + 1 < count) continue;
-        detail::add_new(notes, setup_for(input, usual_but(axis, value))->notes);
+      if (io::sets_policy(grid.axes[axis].key)) continue;
+      const Values& values = grid.axes[axis].values;
+      for (std::size_t value = 1; value < values.size(); ++value) {
+        const bool quantity =
+            values[value].find_first_not_of("0123456789.%dhms") == std::string::npos;
+        if (quantity && value >= first_few && value + 1 < values.size()) continue;
+        const SharedSetup setup = setup_for(input, usual_but(axis, value));
+        detail::add_new(notes, setup->notes);
+        if (!quantity) fingerprint.add(*setup);
       }
     }
   }
@@ -138,8 +180,10 @@ class Sweep::Plan {
       if (const auto found = kept_.find(key); found != kept_.end()) return found->second;
     }
     auto setup = std::make_shared<const io::Setup>(inputs[input].load(options_for(values)));
+    io::require_fleet_size(*setup);
     const Scenario& scenario = setup->scenario;
     const std::scoped_lock lock(mutex_);
+    warnings_.insert(setup->warnings.begin(), setup->warnings.end());
     constexpr std::size_t most_kept = 1'000'000;  // Signals, jobs and nodes; about 100 MB.
     const std::size_t size =
         1000 + scenario.events.size() + scenario.jobs.size() + scenario.fleet.size();
@@ -157,6 +201,8 @@ class Sweep::Plan {
   std::map<Values, SharedSetup> kept_;
   std::size_t kept_size_ = 0;
   std::vector<FirstRun> first_runs_;
+  std::set<std::string> warnings_;
+  std::map<std::pair<std::size_t, Time>, Summary> played_on_;  ///< By run and end.
 };
 
 Sweep::Sweep(std::vector<io::Input> inputs, SweepOptions options)
@@ -166,6 +212,7 @@ std::size_t Sweep::size() const { return plan_->grid.size() * plan_->runs_each()
 const std::vector<Axis>& Sweep::axes() const { return plan_->grid.axes; }
 const io::Input& Sweep::input(std::size_t run) const { return plan_->inputs[plan_->input_of(run)]; }
 std::uint64_t Sweep::fingerprint() const { return plan_->fingerprint.value; }
+std::vector<std::string> Sweep::warnings() const { return plan_->warnings(); }
 std::vector<std::string> Sweep::assumptions() const { return plan_->assumptions(); }
 
 std::vector<std::string> Sweep::values(std::size_t run) const {
@@ -222,7 +269,8 @@ std::vector<Row> Sweep::run(std::span<const std::size_t> runs, const Work& work)
   return all;
 }
 
-std::vector<Point> Sweep::points(std::span<const Row> rows) const {
+std::vector<Point> Sweep::points(std::span<const Row> finished) const {
+  const std::vector<Row> rows = plan_->at_common_end(finished);
   const std::size_t each = plan_->runs_each();
   std::vector<Point> points;
   for (std::size_t first = 0; first + each <= rows.size(); ++first) {

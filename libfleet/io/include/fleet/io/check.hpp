@@ -59,7 +59,7 @@ struct CheckResult {
   bool wrote_golden = false;
   double seconds = 0;
   Coverage coverage;
-  std::vector<std::string> warnings;  ///< Those among the notes of its `Setup`.
+  std::vector<std::string> warnings;  ///< Of its `Setup`.
 };
 
 struct CheckPlan {
@@ -69,7 +69,7 @@ struct CheckPlan {
 };
 
 /// Looks through files and folders. Throws `Error` for a path that does not exist.
-CheckPlan plan_check(const std::vector<std::string>& paths);
+CheckPlan plan_check(const std::vector<std::string>& paths, const FileSystem& files = {});
 std::string golden_path(const std::string& scenario);
 
 CheckResult check_scenario(const std::string& path, const CheckOptions& options = {});

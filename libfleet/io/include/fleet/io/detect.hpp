@@ -76,7 +76,7 @@ Detection detect(const std::vector<MetricGrid>& grids, const DetectOptions& opti
 /// Searches files and folders, and standard input for "-": the `metrics` of `import`, or else all.
 /// Throws `Error` on bad input.
 Detection detect_in_files(const std::vector<std::string>& paths, const ImportOptions& import = {},
-                          const DetectOptions& options = {});
+                          const DetectOptions& options = {}, const FileSystem& files = {});
 
 /// A line for each outlier and a closing line, for people.
 std::string detection_text(const Detection& detection);

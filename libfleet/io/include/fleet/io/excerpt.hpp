@@ -9,7 +9,7 @@
 // Turning a period of records into something to keep or to share.
 namespace fleet::io {
 
-/// On the records' own clock, and inclusive. An absent end is the records' own.
+/// On the records' own clock. What begins at `to` is outside. An absent end is the records' own.
 struct Window {
   std::optional<Time> from;
   std::optional<Time> to;
@@ -18,8 +18,8 @@ struct Window {
 /// Keeps the signals and jobs of the window, and those that began earlier and still stand.
 void keep_window(Records& records, const Window& window);
 
-/// Numbers the nodes, jobs, switches and GPU serials, and drops free text. What a policy can
-/// match stays: kinds, codes, the names of alerts and metrics, and what a label stands for.
+/// Leaves only words that fleetsim itself knows, and numbers all else. A name keeps the parts that
+/// a preset or a built-in table matches, and names keep their order, so presets decide as before.
 void anonymise(Records& records);
 
 struct ScenarioFiles {
@@ -27,8 +27,13 @@ struct ScenarioFiles {
   std::string trace;  ///< Empty unless the events are too many to lie in the scenario.
 };
 
-/// A runnable scenario of records that `keep_window` has cut. It calls its trace `trace_name`.
+/// A scenario that runs as `load_records` would, of records that `keep_window` has cut. It calls
+/// its trace `trace_name`. `nodes` is the size of the fleet.
 ScenarioFiles scenario_of(const Records& records, const Window& window,
-                          const std::string& trace_name);
+                          const std::string& trace_name, std::optional<std::uint32_t> nodes = {});
+/// Whether `scenario_of` gave the text, and nobody has edited it.
+bool is_unedited(const std::string& scenario);
+/// Whether it gave the two together.
+bool is_unedited(const ScenarioFiles& files);
 
 }  // namespace fleet::io

@@ -35,6 +35,7 @@ struct LoadOptions {
   std::optional<Policy> given_policy;     ///< In place of `policy` and the scenario's.
   /// Lets `load_records` leave a long, sorted trace outside memory; see `Setup::source`.
   bool stream = false;
+  FileSystem files;
 };
 
 /// A scenario and its policy, checked against each other and ready to run.
@@ -51,25 +52,28 @@ struct Setup {
   std::string timezone = "UTC";
   bool pins_summary = false;               ///< `golden: summary`, in place of the whole log.
   bool synthetic = false;                  ///< The input says that it is.
-  bool only_recorded_nodes = false;        ///< Its fleet is just the nodes in its records.
+  bool bare = false;                       ///< Records, with no scenario file.
+  bool reads_records = false;              ///< Bare or not.
+  bool only_recorded_nodes = false;        ///< Nothing gives the size of its fleet.
   std::optional<double> classified_share;  ///< Of recorded outages, by the label table.
   std::vector<std::string> assumptions;    ///< What the result rests on, in sentences.
-  std::vector<std::string> notes;          ///< For standard error: what was read, and warnings.
+  std::vector<std::string> notes;          ///< For standard error: what was read.
+  std::vector<std::string> warnings;       ///< What a reader of any result must be told.
+  std::vector<std::string> left_out;       ///< Those warnings that tell of records which were lost.
 };
 
 /// A preset's name or a file. The keys of `sets` begin with "policy.".
-Policy load_policy(const std::string& name, const std::vector<std::string>& sets = {});
+Policy load_policy(const std::string& name, const std::vector<std::string>& sets = {},
+                   const FileSystem& files = {});
 /// As `load_policy`, for text that stands at `path` as far as errors and relative paths go.
 Policy parse_policy(const std::string& text, const std::string& path,
-                    const std::vector<std::string>& sets = {});
+                    const std::vector<std::string>& sets = {}, const FileSystem& files = {});
 /// The policy with every setting spelled out, as a file that loads to the same policy.
 std::string policy_text(const Policy& policy);
 /// Throws if the policy names an action or a test that the scenario's world lacks. The loaders
 /// call it; so must whoever puts another policy on a loaded scenario.
 void check_fit(const Scenario& scenario, const Policy& policy);
 
-/// Adds a note if the policy has a percentage budget and the fleet may be incomplete.
-void warn_of_missing_nodes(Setup& setup, const Policy& policy);
 /// Whether "KEY=VALUE" changes the policy and nothing else.
 bool sets_policy(std::string_view setting);
 /// Adds the series that the policy watches to `ImportOptions::metrics`.

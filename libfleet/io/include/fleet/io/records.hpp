@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fleet/io/error.hpp"
+#include "fleet/io/file_system.hpp"
 #include "fleet/model/signal.hpp"
 
 namespace fleet::io {
@@ -26,8 +27,11 @@ struct ImportOptions {
   std::string series = "value";      ///< The name of series that have none.
   std::vector<std::string> header;   ///< The columns of a table that has no header row.
   DateOrder date_order = DateOrder::unknown;
-  bool short_hosts = false;      ///< Drops the domain from host names.
-  Duration outage_length = day;  ///< Of incidents in a table that records no ends.
+  bool short_hosts = false;          ///< Drops the domain from host names.
+  Duration outage_length = day;      ///< Of incidents in a table that records no ends.
+  std::vector<std::string> exclude;  ///< Globs for the names or paths of files to leave out.
+  /// Leaves a lone file's simultaneous signals in the order written, as a scenario's events are.
+  bool as_written = false;
 
   bool operator==(const ImportOptions&) const = default;
 };
@@ -54,18 +58,25 @@ struct Records {
   Vocabulary names;
   /// Whether times count from 1970. Otherwise they count from the start of the run.
   bool absolute = false;
-  std::vector<Signal> signals;  ///< By time; those of one instant keep the order of the input.
+  std::vector<Signal> signals;  ///< By time, then by the node's name, then as written.
   std::vector<JobRecord> jobs;
   std::vector<Uplink> topology;
-  std::vector<std::string> assumptions;  ///< What the files left open and how it was filled in.
-  std::vector<std::string> notes;        ///< Lines read, used and passed over, and why.
+  std::vector<std::string> assumptions;   ///< What the files left open and how it was filled in.
+  std::vector<std::string> notes;         ///< Lines read, used and passed over, and why.
+  std::vector<std::string> warnings;      ///< What a reader of any result must be told.
+  std::vector<std::string> left_out;      ///< Those warnings that tell of records which were lost.
+  std::vector<std::string> listed_nodes;  ///< By a topology or a node list, failed or not.
 };
 
 /// Reads files and folders, and standard input for "-". Throws `Error` on bad input.
-Records read_records(const std::vector<std::string>& paths, const ImportOptions& options = {});
+Records read_records(const std::vector<std::string>& paths, const ImportOptions& options = {},
+                     const FileSystem& files = {});
 /// The same for one file's bytes in memory; `name` stands for it in messages.
 Records parse_records(const std::string& name, std::string_view content,
                       const ImportOptions& options = {});
+
+/// Whether a file on disk is in a format that `read_records` knows.
+bool holds_records(const std::string& path);
 
 /// Appends the signal as one line of a JSON Lines trace.
 void append_trace_line(std::string& out, const Signal& signal, const Vocabulary& names,

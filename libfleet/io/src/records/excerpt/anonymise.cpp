@@ -2,141 +2,162 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
-#include "../reading/letters.hpp"
 #include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/reading.hpp"
+#include "fleet/io/detail/metric_table.hpp"
 #include "fleet/io/detail/text.hpp"
 #include "fleet/io/detail/yaml.hpp"
 #include "fleet/io/excerpt.hpp"
 #include "fleet/model/matcher.hpp"
+#include "fleet/world/physics.hpp"
 
 namespace fleet::io {
 namespace detail {
 namespace {
 
+bool fits_glob(std::string_view glob, std::string_view text) {
+  return fleet::detail::glob_match(glob, text, fleet::detail::LetterCase::ignored);
+}
+
+/// Numbered in the order of the names, since that order breaks ties.
 Names numbered_like(const Names& names, std::string_view stem) {
   Names numbered;
   const std::size_t width = std::to_string(names.size()).size();
-  for (Id id = 0; id < names.size(); ++id)
-    numbered.intern(fmt::format("{}-{:0{}}", stem, id + 1, width));
+  for (const Id rank : name_ranks(names))
+    numbered.intern(fmt::format("{}-{:0{}}", stem, rank + 1, width));
   return numbered;
 }
 
-/// Gives each distinct text a number.
-class Aliases {
- public:
-  explicit Aliases(std::string_view stem) : stem_(stem) {}
-  std::string operator()(std::string_view text) {
-    return fmt::format("{}-{}", stem_, seen_.intern(text) + 1);
+void add_globs_in(const yaml::Value& value, bool wanted, std::set<std::string>& globs) {
+  wanted = wanted || value.key == "name" || value.key == "label";
+  if (wanted && value.is_scalar()) globs.insert(value.text);
+  for (const yaml::Value& item : value.items) add_globs_in(item, wanted, globs);
+}
+
+/// All that a preset or a built-in table matches the name of a signal by, and the names of the
+/// world's actions and of the known metrics.
+std::set<std::string> known_globs() {
+  std::set<std::string> globs;
+  for (const auto& [path, content] : embedded_files()) {
+    if (path.starts_with("policies/") || path == "tables/faults.yaml" ||
+        path == "tables/labels.yaml") {
+      add_globs_in(yaml::parse(content, std::string(path)), false, globs);
+    }
   }
-
- private:
-  std::string_view stem_;
-  Names seen_;
-};
-
-std::vector<std::string> label_globs() {
-  const yaml::Value table =
-      yaml::parse(embedded("tables/labels.yaml").value_or(""), "tables/labels.yaml");
-  std::vector<std::string> globs;
-  for (const yaml::Value& entry : table.items) {
-    const yaml::Value& label = *entry.find("label");
-    if (label.is_scalar()) globs.push_back(label.text);
-    for (const yaml::Value& glob : label.items) globs.push_back(glob.text);
+  for (const Action& action : Physics().actions) globs.insert(action.name);
+  for (const KnownMetric& metric : known_metrics()) {
+    globs.emplace(metric.name);
+    globs.insert(metric.exported_as.begin(), metric.exported_as.end());
   }
   return globs;
 }
 
-/// The words of a glob, which still fit it: "*gpu*ecc*" gives "gpu ecc".
-std::string words_fitting(std::string_view glob) {
-  take_prefix(glob, "*");
-  std::string words(glob);
-  if (words.ends_with('*')) words.pop_back();
-  if (words.ends_with(' ')) words += "other";
-  std::replace_if(
-      words.begin(), words.end(), [](char letter) { return letter == '*' || letter == '?'; }, ' ');
-  return words;
+/// Copies into `kept` the characters of `name` that a glob which fits it spells out.
+void keep_spelled(std::string_view glob, std::string_view name, std::string& kept) {
+  const Words pieces = split(glob, '*');
+  std::size_t at = 0;
+  for (const std::string_view& piece : pieces) {
+    if (&piece == &pieces.back()) at = name.size() - piece.size();
+    while (!fits_glob(piece, name.substr(at, piece.size()))) ++at;
+    for (const char letter : piece) {
+      const bool plain = letter != '?' || name[at] == ' ' || name[at] == '-';
+      if (plain || kept[at] == '\0') kept[at] = plain ? name[at] : '_';
+      ++at;
+    }
+  }
 }
 
+/// "NVLink error on link 3" becomes "NVLink~7~": it fits the same globs, and is still distinct.
+std::string masked(std::string_view name, const std::set<std::string>& globs, std::size_t number) {
+  std::string kept(name.size(), '\0');
+  for (const std::string& glob : globs) {
+    if (fits_glob(glob, name)) keep_spelled(glob, name, kept);
+  }
+  if (kept.find_first_not_of('\0') == std::string::npos) return fmt::format("name-{}", number);
+  std::string text;
+  for (std::size_t at = 0; at < kept.size(); ++at) {
+    if (kept[at] != '\0') {
+      text += kept[at];
+    } else if (at == 0 || kept[at - 1] != '\0') {
+      text += fmt::format("~{}~", number);
+    }
+  }
+  return text;
+}
+
+/// Moves signals to a vocabulary that holds none of their text.
 class WordCleaner {
  public:
-  explicit WordCleaner(const Vocabulary& names) : names_(names) {
-    for (const std::string& node : names.nodes.all()) hosts_.push_back(lower(short_host(node)));
-  }
+  explicit WordCleaner(const Names& original) : original_(original) {}
 
   Names words;
 
   void clean(Signal& signal) {
-    const bool is_label = signal.kind == SignalKind::outage;
-    signal.name = is_label
-                      ? through(labels_, signal.name, [&](auto text) { return plain_label(text); })
-                      : through(alerts_, signal.name, [&](auto text) { return plain_name(text); });
-    signal.source = through(alerts_, signal.source, [&](auto text) { return plain_name(text); });
-    signal.gpu = through(gpus_, signal.gpu, [&](std::string_view text) {
-      const bool is_slot =
-          text.size() <= 10 && text.find_first_not_of("0123456789abcdef:") == nowhere;
-      return is_slot ? std::string(text) : gpu_alias_(text);
-    });
+    signal.name = alias(signal.name, "name");
+    signal.source = alias(signal.source, "source");
+    signal.gpu = alias(signal.gpu, "gpu");
     // A request's id is what makes it idempotent.
-    signal.detail = signal.kind == SignalKind::request
-                        ? through(ids_, signal.detail, std::ref(id_alias_))
-                        : no_id;
+    signal.detail = signal.kind == SignalKind::request ? alias(signal.detail, "id") : no_id;
     signal.file = no_id;
   }
 
  private:
-  template <class Rewrite>
-  NameId through(std::map<NameId, NameId>& done, NameId word, Rewrite rewrite) {
+  NameId alias(NameId word, std::string_view field) {
     if (word == no_id) return no_id;
+    std::map<NameId, NameId>& done = aliases_[field];
     const auto [found, added] = done.try_emplace(word);
-    if (added) found->second = words.intern(rewrite(names_.words[word]));
+    if (added) found->second = words.intern(replacement(original_[word], field, done.size()));
     return found->second;
   }
 
-  std::string plain_label(std::string_view label) {
-    for (const std::string& glob : globs_) {
-      if (fleet::detail::glob_match(glob, label, fleet::detail::LetterCase::ignored))
-        return words_fitting(glob);
-    }
-    return label_alias_(label);
+  [[nodiscard]] std::string replacement(std::string_view text, std::string_view field,
+                                        std::size_t number) const {
+    if (field == "name") return masked(text, globs_, number);
+    if (field == "source" && text == "synthetic") return std::string(text);
+    return fmt::format("{}-{}", field, number);
   }
 
-  /// An identifier stays, unless it holds a host's name; prose does not.
-  std::string plain_name(std::string_view name) {
-    const std::string lowered = lower(name);
-    const bool names_host = std::any_of(hosts_.begin(), hosts_.end(), [&](const std::string& host) {
-      return host.size() > 2 && has_text(lowered, host);
-    });
-    return names_host || name.find_first_of(" @/") != nowhere ? name_alias_(name)
-                                                              : std::string(name);
-  }
-
-  const Vocabulary& names_;
-  std::vector<std::string> hosts_;
-  std::vector<std::string> globs_ = label_globs();
-  std::map<NameId, NameId> labels_, alerts_, gpus_, ids_;
-  Aliases label_alias_{"reason"}, name_alias_{"name"}, gpu_alias_{"gpu"}, id_alias_{"id"};
+  const Names& original_;
+  std::set<std::string> globs_ = known_globs();
+  std::map<std::string_view, std::map<NameId, NameId>> aliases_;
 };
+
+void rename_topology(std::vector<Uplink>& topology, const Names& nodes, const Names& renamed) {
+  Names switches;
+  for (const Uplink& uplink : topology) {
+    if (!uplink.from_node) switches.intern(uplink.from);
+    switches.intern(uplink.to);
+  }
+  const Names numbered = numbered_like(switches, "switch");
+  for (Uplink& uplink : topology) {
+    uplink.from =
+        uplink.from_node ? renamed[nodes.find(uplink.from)] : numbered[switches.find(uplink.from)];
+    uplink.to = numbered[switches.find(uplink.to)];
+  }
+}
 
 }  // namespace
 }  // namespace detail
 
 void anonymise(Records& records) {
-  Vocabulary& names = records.names;
-  detail::WordCleaner cleaner(names);
-  for (Signal& signal : records.signals) cleaner.clean(signal);
-  Names nodes = detail::numbered_like(names.nodes, "node");
-  detail::Aliases switches("switch");
-  for (Uplink& uplink : records.topology) {
-    uplink.from = uplink.from_node ? std::string(nodes[names.nodes.find(uplink.from)])
-                                   : switches(uplink.from);
-    uplink.to = switches(uplink.to);
+  const Vocabulary& names = records.names;
+  detail::WordCleaner cleaner(names.words);
+  // Built anew, so that no field that names files or columns is carried over.
+  Records clean{.names = {detail::numbered_like(names.nodes, "node"),
+                          detail::numbered_like(names.jobs, "job")},
+                .absolute = records.absolute,
+                .signals = std::move(records.signals),
+                .jobs = std::move(records.jobs),
+                .topology = std::move(records.topology)};
+  for (Signal& signal : clean.signals) cleaner.clean(signal);
+  clean.names.words = std::move(cleaner.words);
+  detail::rename_topology(clean.topology, names.nodes, clean.names.nodes);
+  for (const std::string& node : records.listed_nodes) {
+    clean.listed_nodes.emplace_back(clean.names.nodes[names.nodes.find(node)]);
   }
-  names = {std::move(nodes), detail::numbered_like(names.jobs, "job"), std::move(cleaner.words)};
-  // They name files and columns.
-  records.assumptions.clear();
-  records.notes.clear();
+  if (!records.left_out.empty()) clean.warnings = clean.left_out = {"some records were left out"};
+  records = std::move(clean);
 }
 
 }  // namespace fleet::io

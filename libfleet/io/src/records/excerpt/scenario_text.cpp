@@ -1,16 +1,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "fleet/io/detail/calendar.hpp"
+#include "fleet/io/detail/period.hpp"
 #include "fleet/io/detail/text.hpp"
 #include "fleet/io/detail/yaml.hpp"
 #include "fleet/io/excerpt.hpp"
+#include "fleet/model/fleet.hpp"
 
 namespace fleet::io {
 namespace detail {
 namespace {
+
+constexpr std::string_view checksum_label = "# As imported: ";
 
 yaml::Value duration_value(Duration span) {
   return yaml::scalar(span == 0 ? "0s" : duration_text(span));
@@ -31,73 +34,91 @@ yaml::Value names_value(const std::vector<std::string>& names) {
   return names.size() == 1 ? list.items[0] : list;
 }
 
+/// The last line of a scenario. It tells whether the text above it, or its trace, has been edited.
+std::string checksum_line(std::string_view text, std::string_view trace) {
+  return fmt::format("{}{:016x} {:016x}\n", checksum_label, fleet::detail::hash_text(text),
+                     fleet::detail::hash_text(trace));
+}
+
 class ScenarioWriter {
  public:
-  ScenarioWriter(const Records& records, const Window& window)
+  ScenarioWriter(const Records& records, const Window& window, std::optional<std::uint32_t> nodes)
       : records_(records),
         names_(records.names),
+        nodes_(names_.nodes),
+        whole_fleet_(nodes || records.listed_nodes.size() == nodes_.size()),
         to_(window.to),
-        from_(window.from.value_or(first_time())) {}
+        from_(window.from.value_or(start())) {
+    pad_fleet(nodes_, nodes);
+  }
 
   ScenarioFiles write(const std::string& trace_name) {
     constexpr std::size_t most_events_inline = 5000;
-    if (names_.nodes.size() == 0)
-      throw Error("the records name no node, so there is no fleet to write");
-    text_ =
-        "# A period of records, imported. Add `expect:` lines, or pin it with `fleetsim check "
-        "--update`.\n";
-    for (const std::string& assumption : records_.assumptions)
-      text_ += "# Assumed: " + printable(assumption) + '\n';
-    text_ += "version: 1\npolicy: default\n";
-    if (records_.absolute) text_ += "start: " + instant_text(from_) + '\n';
-    text_ += to_ ? "duration: " + duration_value(*to_ - from_).text + '\n' : "play_out: 30d\n";
-    text_ += "infer_faults: true\nworld: {ticket: 2d}\n";
+    if (nodes_.size() == 0) throw Error("the records name no node, so there is no fleet to write");
+    write_settings();
     write_network();
     write_jobs();
-    const std::vector<Signal> events = split_off_initial();
+    const bool fit = records_.signals.size() <= most_events_inline;
     ScenarioFiles files;
-    if (events.size() <= most_events_inline) {
-      std::vector<yaml::Value> lines;
-      lines.reserve(events.size());
-      for (const Signal& signal : events) lines.push_back(event_line(signal));
-      write_list("events:", lines);
-    } else {
-      text_ += "traces: [" + json_string(trace_name) + "]\n";
-      for (const Signal& signal : events) append_trace_line(files.trace, signal, names_, false);
+    std::vector<yaml::Value> lines;
+    for (Signal signal : records_.signals) {
+      signal.at = std::max<Time>(signal.at - from_, 0);
+      if (signal.until != never) signal.until -= from_;
+      if (fit) {
+        lines.push_back(event_line(signal));
+      } else {
+        append_trace_line(files.trace, signal, names_, false);
+      }
     }
-    files.scenario = std::move(text_);
+    write_list("events:", lines);
+    if (!fit) text_ += "traces: [" + json_string(trace_name) + "]\n";
+    files.scenario = text_ + checksum_line(text_, files.trace);
     return files;
   }
 
  private:
-  [[nodiscard]] Time first_time() const {
+  [[nodiscard]] Time start() const {
     if (!records_.absolute) return 0;
-    Time first = records_.signals.empty() ? to_.value_or(never) : records_.signals[0].at;
-    for (const JobRecord& job : records_.jobs) first = std::min(first, job.started);
+    const Time first = std::min(first_time(records_), to_.value_or(never));
     return first == never ? default_start : first;
   }
 
-  void write_list(std::string_view heading, const std::vector<yaml::Value>& lines,
-                  std::string_view indent = "  ") {
+  void write_settings() {
+    text_ =
+        "# A period of records, imported. Add `expect:` lines, or pin it with `fleetsim check "
+        "--update`.\n";
+    for (const std::string& line : records_.warnings)
+      text_ += "# Warning: " + printable(line) + '\n';
+    for (const std::string& line : records_.assumptions)
+      text_ += "# Assumed: " + printable(line) + '\n';
+    text_ += "version: 1\npolicy: default\n";
+    if (records_.absolute) text_ += "start: " + instant_text(from_) + '\n';
+    text_ += to_ ? "duration: " + duration_value(*to_ - from_).text + '\n' : "play_out: 30d\n";
+    text_ += "infer_faults: true\nworld: {ticket: 2d}\ndraws_by: position\n";
+    if (!whole_fleet_) text_ += "partial_fleet: true  # Nodes that never failed are missing.\n";
+  }
+
+  void write_list(std::string_view heading, const std::vector<yaml::Value>& lines) {
     if (!lines.empty()) text_.append(heading).append("\n");
-    for (const yaml::Value& line : lines)
-      text_ += fmt::format("{}- {}\n", indent, yaml::to_one_line(line));
+    for (const yaml::Value& line : lines) text_ += "  - " + yaml::to_one_line(line) + '\n';
   }
 
   void write_network() {
-    std::vector<std::vector<std::string>> links(names_.nodes.size());
-    std::map<std::string, std::vector<std::string>> uplinks;
+    std::vector<std::vector<std::string>> links(nodes_.size());
+    std::vector<std::pair<std::string, std::vector<std::string>>> uplinks;
     for (const Uplink& uplink : records_.topology) {
-      (uplink.from_node ? links[names_.nodes.find(uplink.from)] : uplinks[uplink.from])
+      if (!uplink.from_node && (uplinks.empty() || uplinks.back().first != uplink.from)) {
+        uplinks.push_back({uplink.from, {}});
+      }
+      (uplink.from_node ? links[nodes_.find(uplink.from)] : uplinks.back().second)
           .push_back(uplink.to);
     }
     std::vector<yaml::Value> lines;
-    for (NodeId node = 0; node < names_.nodes.size();) {
+    for (NodeId node = 0; node < nodes_.size();) {
       const NodeId first = node;
-      std::string hosts = listable(names_.nodes.all()[node++]);
-      for (; node < names_.nodes.size() && links[node] == links[first] && hosts.size() < 60;
-           ++node) {
-        hosts.append(",").append(listable(names_.nodes.all()[node]));
+      std::string hosts = listable(nodes_.all()[node++]);
+      for (; node < nodes_.size() && links[node] == links[first] && hosts.size() < 60; ++node) {
+        hosts.append(",").append(listable(nodes_.all()[node]));
       }
       yaml::Value& line = lines.emplace_back(yaml::map());
       line.set("nodes", yaml::string(hosts));
@@ -113,50 +134,25 @@ class ScenarioWriter {
     write_list("topology:", lines);
   }
 
-  /// Each arrives when it really started, with the work that it had left.
+  /// Each arrives when it was submitted, with the work that it had left.
   void write_jobs() {
-    constexpr std::uint32_t usual_gpus = 8;
     std::vector<yaml::Value> lines;
     for (const JobRecord& job : records_.jobs) {
-      const std::uint32_t nodes =
-          job.nodes > 0 ? job.nodes : (job.gpus + usual_gpus - 1) / usual_gpus;
-      const Time start = std::max(job.started, from_);
-      if (nodes > names_.nodes.size() || job.work == 0) continue;
+      const std::uint32_t nodes = whole_nodes(job, NodeGroup().gpus);
+      if (nodes > nodes_.size() || job.work == 0) continue;
       yaml::Value& line = lines.emplace_back(yaml::map());
       line.set("name", yaml::string(std::string(names_.jobs[job.job])));
-      line.set("at", duration_value(start - from_));
+      line.set("at", duration_value(std::max<Time>(job.submitted - from_, 0)));
       line.set("nodes", yaml::scalar(std::to_string(nodes)));
-      if (job.work != never) line.set("work", duration_value(job.started + job.work - start));
+      if (job.work != never)
+        line.set("work", duration_value(work_left(job.work, job.started, from_)));
     }
     if (lines.size() < records_.jobs.size()) {
       text_ += fmt::format("# Left out: {} with no work, or larger than the fleet.\n",
                            counted(records_.jobs.size() - lines.size(), "job"));
     }
     write_list("jobs:", lines);
-  }
-
-  /// Writes the nodes that were already out, and gives the other signals, timed from the start.
-  std::vector<Signal> split_off_initial() {
-    std::map<NodeId, Time> out;
-    std::vector<Signal> events;
-    for (Signal signal : records_.signals) {
-      if (signal.until != never) signal.until -= from_;
-      if (signal.at < from_ && signal.kind == SignalKind::outage) {
-        out[signal.node] = std::max(out[signal.node], signal.until);
-        continue;
-      }
-      signal.at = std::max<Time>(signal.at - from_, 0);
-      events.push_back(signal);
-    }
-    std::vector<yaml::Value> lines;
-    for (const auto& [node, until] : out) {
-      yaml::Value& line = lines.emplace_back(yaml::map());
-      line.set("nodes", yaml::string(std::string(names_.nodes[node])));
-      line.set("state", yaml::scalar("Quarantined"));
-      if (until != never) line.set("until", duration_value(until));
-    }
-    write_list("initial:\n  nodes:", lines, "    ");
-    return events;
+    if (lines.empty()) text_ += "workload: {}  # The records have no jobs, so a synthetic load.\n";
   }
 
   [[nodiscard]] yaml::Value event_line(const Signal& signal) const {
@@ -184,6 +180,8 @@ class ScenarioWriter {
 
   const Records& records_;
   const Vocabulary& names_;
+  Names nodes_;  ///< With those that never failed.
+  bool whole_fleet_;
   std::optional<Time> to_;
   Time from_;
   std::string text_;
@@ -193,8 +191,20 @@ class ScenarioWriter {
 }  // namespace detail
 
 ScenarioFiles scenario_of(const Records& records, const Window& window,
-                          const std::string& trace_name) {
-  return detail::ScenarioWriter(records, window).write(trace_name);
+                          const std::string& trace_name, std::optional<std::uint32_t> nodes) {
+  return detail::ScenarioWriter(records, window, nodes).write(trace_name);
+}
+
+bool is_unedited(const std::string& scenario) {
+  const std::string text = scenario.substr(0, scenario.rfind(detail::checksum_label));
+  const std::string whole = text + detail::checksum_line(text, "");
+  const std::size_t before_trace = whole.rfind(' ');
+  return scenario.size() == whole.size() && scenario.starts_with(whole.substr(0, before_trace));
+}
+
+bool is_unedited(const ScenarioFiles& files) {
+  const std::string text = files.scenario.substr(0, files.scenario.rfind(detail::checksum_label));
+  return files.scenario == text + detail::checksum_line(text, files.trace);
 }
 
 }  // namespace fleet::io

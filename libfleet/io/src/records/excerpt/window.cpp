@@ -1,43 +1,91 @@
-#include <map>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "fleet/io/detail/period.hpp"
+#include "fleet/io/detail/scalars.hpp"
+#include "fleet/io/detail/text.hpp"
+#include "fleet/io/detail/time_reader.hpp"
 #include "fleet/io/excerpt.hpp"
 
 namespace fleet::io {
-namespace {
+namespace detail {
 
-bool is_lasting(const Signal& signal) {
-  return signal.kind == SignalKind::outage || signal.kind == SignalKind::condition;
+void pad_fleet(Names& nodes, std::optional<std::uint32_t> size) {
+  if (!size) return;
+  if (*size < nodes.size()) {
+    throw Error({"--nodes"}, fmt::format("{} is fewer than the {} in the records", *size,
+                                         counted(nodes.size(), "node")));
+  }
+  if (*size > most_nodes) throw Error({"--nodes"}, "the fleet is past the limit of 1,000,000");
+  for (int number = 1; nodes.size() < *size; ++number)
+    nodes.intern(fmt::format("unseen-{}", number));
 }
 
-/// Gives `until` to each earlier signal that a clearing signal ends, so that none is left alone.
-void fold_clearings(std::vector<Signal>& signals, Time before) {
-  std::multimap<NodeId, Signal*> standing;
+std::uint32_t whole_nodes(const JobRecord& job, std::uint32_t gpus) {
+  return job.nodes > 0 ? job.nodes : std::max(1U, (job.gpus + gpus - 1) / gpus);
+}
+
+Time first_time(const Records& records) {
+  Time first = records.signals.empty() ? never : records.signals.front().at;
+  for (const JobRecord& job : records.jobs) first = std::min(first, job.submitted);
+  return first;
+}
+
+Time period_bound(const std::string& text, const std::string& option, const std::string& zone,
+                  std::optional<Time> start) {
+  Stamp stamp;
+  try {
+    stamp = TimeReader({.timezone = zone}, "").read(text);
+  } catch (const Error& error) {
+    throw Error({option}, error.cause());
+  }
+  if (!stamp.absolute) return stamp.at;
+  if (start) return stamp.at - *start;
+  throw Error({option}, "the input has no dates; give a time from its start, such as 180d");
+}
+
+void fold_clears(std::vector<Signal>& signals) {
+  if (std::ranges::none_of(signals, &Signal::clears)) return;
+  using Alert = std::tuple<NodeId, NameId, SignalKind, std::uint32_t, NameId>;
+  std::map<Alert, std::vector<Signal*>> open;
   for (Signal& signal : signals) {
+    if (!signal.clears && (signal.until != never || !stands(signal))) continue;
+    auto& raised = open[{signal.node, signal.gpu, signal.kind, signal.code, signal.name}];
     if (!signal.clears) {
-      if (is_lasting(signal) && signal.at < before && signal.until == never)
-        standing.emplace(signal.node, &signal);
-      continue;
-    }
-    for (auto [one, end] = standing.equal_range(signal.node); one != end;) {
-      const bool ends = same_alert(*one->second, signal);
-      if (ends) one->second->until = signal.at;
-      one = ends ? standing.erase(one) : std::next(one);
+      raised.push_back(&signal);
+    } else if (!raised.empty()) {
+      for (Signal* each : std::exchange(raised, {})) each->until = signal.at;
+      signal.node = no_id;
     }
   }
+  std::erase_if(signals, [](const Signal& signal) { return signal.node == no_id; });
 }
 
-}  // namespace
+void keep_period(std::vector<Signal>& signals, Time from, Time to) {
+  fold_clears(signals);
+  std::erase_if(signals, [&](const Signal& signal) {
+    const bool open =
+        signal.until == never ? stands(signal) && !signal.clears : signal.until > from;
+    return signal.at >= to || (signal.at < from && !open);
+  });
+}
+
+Duration work_left(Duration work, Time started, Time from) {
+  return work == never ? never : work - std::max<Duration>(from - started, 0);
+}
+
+}  // namespace detail
 
 void keep_window(Records& records, const Window& window) {
   const Time from = window.from.value_or(0);
   const Time to = window.to.value_or(never);
-  fold_clearings(records.signals, from);
-  std::erase_if(records.signals, [&](const Signal& signal) {
-    return signal.at > to ||
-           (signal.at < from && (!is_lasting(signal) || signal.clears || signal.until <= from));
-  });
+  detail::keep_period(records.signals, from, to);
   std::erase_if(records.jobs, [&](const JobRecord& job) {
-    return job.started > to || after(job.started, job.work) <= from;
+    return job.submitted >= to || detail::work_left(job.work, job.started, from) <= 0;
   });
 }
 

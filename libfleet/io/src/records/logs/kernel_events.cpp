@@ -51,9 +51,7 @@ Outcome KernelEvents::take(const LogLine& line, const Clock& clock) {
   }
   if (host != nullptr) host->latest.reset();
   if (line.sender != LogLine::Sender::kernel) {
-    // Counted apart, since a relay that retags the kernel's lines would hide every fault.
-    return has_text(message, "Xid (") ? "quoting an Xid but not tagged as the kernel's"
-                                      : "from other programs";
+    return has_text(message, "Xid (") ? quoted_xid : "from other programs";
   }
   const long long copies = take_repeats(message);
   const auto fault = fault_in(message);

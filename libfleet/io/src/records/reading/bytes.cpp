@@ -1,74 +1,10 @@
 #include "bytes.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <cerrno>
 #include <cstdint>
-#include <stdexcept>
-#include <system_error>
 #include <utility>
-
-#include "fleet/io/detail/shelf.hpp"
-#include "fleet/io/error.hpp"
 
 namespace fleet::io::detail {
 namespace {
-
-void stop_if_abandoned() {
-  const Shelf* const shelf = Shelf::current();
-  // Not an `Error`, which --skip-bad would pass over.
-  if (shelf != nullptr && shelf->abandoned) throw std::runtime_error("interrupted");
-}
-
-class FileBytes final : public Bytes {
- public:
-  FileBytes(const std::string& path, std::uint64_t offset, std::uint64_t size)
-      : descriptor_(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)),
-        left_(size) {
-    if (descriptor_ < 0) refuse();
-    if (offset > 0 && ::lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0) left_ = 0;
-  }
-  FileBytes(const FileBytes&) = delete;
-  FileBytes& operator=(const FileBytes&) = delete;
-  ~FileBytes() override { ::close(descriptor_); }
-
-  std::size_t read(char* into, std::size_t size) override {
-    while (true) {
-      stop_if_abandoned();
-      const ssize_t got = ::read(descriptor_, into, std::min<std::uint64_t>(size, left_));
-      if (got >= 0) {
-        left_ -= got;
-        return static_cast<std::size_t>(got);
-      }
-      if (errno != EINTR) refuse();
-    }
-  }
-
- private:
-  [[noreturn]] static void refuse() {
-    throw Error("cannot read: " + std::generic_category().message(errno));
-  }
-
-  int descriptor_;
-  std::uint64_t left_;
-};
-
-class MemoryBytes final : public Bytes {
- public:
-  explicit MemoryBytes(std::string_view content) : rest_(content) {}
-
-  std::size_t read(char* into, std::size_t size) override {
-    stop_if_abandoned();
-    const std::size_t got = rest_.copy(into, size);
-    rest_.remove_prefix(got);
-    return got;
-  }
-
- private:
-  std::string_view rest_;
-};
 
 /// Applies the codec that the opening bytes call for, if any.
 class DecodedBytes final : public Bytes {
@@ -124,29 +60,7 @@ class DecodedBytes final : public Bytes {
   std::uint64_t made_ = 0;
 };
 
-std::string all_bytes_of(const std::string& path) {
-  FileBytes file(path, 0, UINT64_MAX);
-  std::string all;
-  std::string block(65536, '\0');
-  while (const std::size_t got = file.read(block.data(), block.size())) all.append(block, 0, got);
-  return all;
-}
-
 }  // namespace
-
-std::unique_ptr<Bytes> file_bytes(const std::string& path, std::uint64_t offset,
-                                  std::uint64_t size) {
-  if (Shelf* const shelf = Shelf::current()) {
-    if (const auto held = shelf->file(path, [&] { return all_bytes_of(path); })) {
-      return memory_bytes(held->substr(std::min<std::uint64_t>(offset, held->size()), size));
-    }
-  }
-  return std::make_unique<FileBytes>(path, offset, size);
-}
-
-std::unique_ptr<Bytes> memory_bytes(std::string_view content) {
-  return std::make_unique<MemoryBytes>(content);
-}
 
 std::unique_ptr<Bytes> plain_text(std::unique_ptr<Bytes> raw) {
   return std::make_unique<DecodedBytes>(

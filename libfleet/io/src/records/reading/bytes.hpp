@@ -6,15 +6,9 @@
 #include <string>
 #include <string_view>
 
-namespace fleet::io::detail {
+#include "fleet/io/detail/files.hpp"
 
-/// A stream of bytes. Its errors carry no location.
-class Bytes {
- public:
-  virtual ~Bytes() = default;
-  /// Gives 0 only at the end. `size` is at least 4, the longest character.
-  virtual std::size_t read(char* into, std::size_t size) = 0;
-};
+namespace fleet::io::detail {
 
 /// Converts one stream to another, a step at a time.
 class Codec {
@@ -30,9 +24,6 @@ class Codec {
 std::unique_ptr<Codec> decompressor_for(std::string_view opening);
 std::unique_ptr<Codec> transcoder_for(std::string_view opening);
 
-std::unique_ptr<Bytes> file_bytes(const std::string& path, std::uint64_t offset = 0,
-                                  std::uint64_t size = UINT64_MAX);
-std::unique_ptr<Bytes> memory_bytes(std::string_view content);
 /// Decompressed and in UTF-8.
 std::unique_ptr<Bytes> plain_text(std::unique_ptr<Bytes> raw);
 

@@ -2,6 +2,7 @@
 #define ZLIB_CONST
 #include <bzlib.h>
 #include <iconv.h>
+#include <lzma.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -115,6 +116,34 @@ class Zstd final : public Decompressor {
   ZSTD_DCtx* context_ = nullptr;
 };
 
+class Xz final : public Decompressor {
+ public:
+  ~Xz() override { lzma_end(&stream_); }
+
+ private:
+  void restart() override {
+    constexpr std::uint64_t most_memory = std::uint64_t{512} << 20U;
+    if (lzma_stream_decoder(&stream_, most_memory, 0) != LZMA_OK) throw std::bad_alloc();
+  }
+
+  bool step(std::string_view& from, char* into, std::size_t& size) override {
+    stream_.next_in = reinterpret_cast<const std::uint8_t*>(from.data());
+    stream_.avail_in = from.size();
+    stream_.next_out = reinterpret_cast<std::uint8_t*>(into);
+    stream_.avail_out = size;
+    const lzma_ret status = lzma_code(&stream_, LZMA_RUN);
+    if (status == LZMA_MEMLIMIT_ERROR) throw Error("its xz window is past the limit of 512 MiB");
+    if (status != LZMA_OK && status != LZMA_STREAM_END && status != LZMA_BUF_ERROR) {
+      throw Error("the xz data is damaged");
+    }
+    from.remove_prefix(from.size() - stream_.avail_in);
+    size -= stream_.avail_out;
+    return status == LZMA_STREAM_END;
+  }
+
+  lzma_stream stream_{};
+};
+
 class Transcoder final : public Codec {
  public:
   explicit Transcoder(const char* encoding) : state_(iconv_open("UTF-8", encoding)) {
@@ -147,6 +176,7 @@ class Transcoder final : public Codec {
 std::unique_ptr<Codec> decompressor_for(std::string_view opening) {
   if (opening.starts_with("\x1f\x8b")) return std::make_unique<Gzip>();
   if (opening.starts_with("BZh")) return std::make_unique<Bzip2>();
+  if (opening.starts_with("\xfd\x37zXZ")) return std::make_unique<Xz>();
   // The second is the skippable frame that pzstd writes first.
   if (opening.starts_with("\x28\xb5\x2f\xfd") || opening.starts_with("\x50\x2a\x4d\x18")) {
     return std::make_unique<Zstd>();

@@ -23,10 +23,10 @@ auto naming_file(const std::string& name, Work work) {
 
 }  // namespace
 
-Input::Input(const std::string& path)
-    : name_(path == "-" ? "standard input" : path),
-      path_(path == "-" ? "" : path),
-      bytes_(naming_file(name_, [&] { return plain_text(file_bytes(path)); })) {
+Input::Input(const FileSystem& files, const std::string& path)
+    : name_(path == "-" ? "standard input" : path), bytes_(files.open(path)) {
+  if (path != "-" && !files.in_memory(path)) path_ = path;
+  bytes_ = naming_file(name_, [&] { return plain_text(std::move(bytes_)); });
   open();
 }
 

@@ -4,26 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
-#include "fleet/io/detail/files.hpp"
 #include "fleet/io/detail/text.hpp"
 #include "letters.hpp"
 
 namespace fleet::io::detail {
-namespace {
-
-/// "syslog.2.gz" is ("syslog", 2).
-std::pair<std::string_view, long long> rotation_of(std::string_view path) {
-  for (const std::string_view ending : {".gz", ".bz2", ".zst"}) {
-    if (path.ends_with(ending)) path.remove_suffix(ending.size());
-  }
-  const std::size_t dot = path.find_last_not_of("0123456789");
-  if (dot == nowhere || path[dot] != '.' || path.size() - dot > 4) return {path, 0};
-  return {path.substr(0, dot), digits_value(path.substr(dot + 1))};
-}
-
-}  // namespace
 
 void Tally::pass(std::string_view why, std::uint64_t count) {
   for (auto& [reason, total] : passed) {
@@ -39,6 +24,11 @@ void Tally::add(const Tally& other) {
   used += other.used;
   for (const auto& [why, count] : other.passed) pass(why, count);
   if (first_bad.empty()) first_bad = other.first_bad;
+}
+
+std::uint64_t Tally::count(std::string_view why) const {
+  const auto found = std::ranges::find(passed, why, &decltype(passed)::value_type::first);
+  return found == passed.end() ? 0 : found->second;
 }
 
 std::string Tally::text() const {
@@ -59,7 +49,11 @@ Reading::Reading(Input source, const ImportOptions& chosen)
 
 void Reading::reject(const std::string& cause) {
   if (!options.skip_bad) throw Error(where(), cause + "; --skip-bad passes over bad records");
-  tally.pass("bad");
+  tally.pass(bad_record);
+  note_first_bad(cause);
+}
+
+void Reading::note_first_bad(const std::string& cause) {
   if (tally.first_bad.empty()) tally.first_bad = Error(where(), cause).what();
 }
 
@@ -72,29 +66,6 @@ std::string_view Reading::host(std::string_view written) const {
     throw Error("the host name is past the limit of 255 bytes");
   }
   return options.short_hosts ? short_host(name) : name;
-}
-
-std::vector<ListedFile> list_files(const std::vector<std::string>& paths) {
-  std::vector<ListedFile> files;
-  std::set<std::string> seen;
-  for (const std::string& path : paths) {
-    const bool folder = is_folder(path);
-    const std::vector<std::string> found = folder ? files_below(path) : std::vector{path};
-    if (found.empty()) throw Error({path}, "the folder holds no files");
-    for (const std::string& file : found) {
-      if (seen.insert(file).second) files.push_back({file, folder});
-    }
-  }
-  for (auto first = files.begin(); first != files.end();) {
-    const auto last = std::find_if(first, files.end(), [&](const ListedFile& file) {
-      return rotation_of(file.path).first != rotation_of(first->path).first;
-    });
-    std::stable_sort(first, last, [](const ListedFile& a, const ListedFile& b) {
-      return rotation_of(a.path).second > rotation_of(b.path).second;
-    });
-    first = last;
-  }
-  return files;
 }
 
 std::string_view short_host(std::string_view host) {

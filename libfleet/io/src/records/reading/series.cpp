@@ -74,7 +74,7 @@ class SeriesTable {
       const std::string_view first = table_[0];
       if (table_.cell_count() <= 2 && !first.empty() && is_letter(first[0]) &&
           (has_text(first, "GPU") || first.starts_with("No devices")) && has_text(first, " ")) {
-        return "from nvidia-smi about a lost GPU";
+        return lost_gpu;
       }
       return metric_ != no_column ? read_long_row() : read_wide_row();
     });

@@ -155,9 +155,12 @@ class JobSource final : public Source {
         work = after(work, run.record.work);
       }
     }
-    std::stable_sort(
-        records.jobs.begin(), records.jobs.end(),
-        [](const JobRecord& a, const JobRecord& b) { return a.submitted < b.submitted; });
+    std::ranges::sort(records.jobs, [&](const JobRecord& a, const JobRecord& b) {
+      if (a.submitted != b.submitted) return a.submitted < b.submitted;
+      return collector.as_written
+                 ? a.job < b.job
+                 : name_before(records.names.jobs[a.job], records.names.jobs[b.job]);
+    });
     if (!collector.has_times()) records.absolute = absolute_ == true;
     if (absolute_ == records.absolute) {
       charge_to_jobs(runs_, collector);

@@ -30,11 +30,8 @@ class SlurmEventSource final : public Source {
       if (table.cell_count() <= std::max(start, end)) throw Error("the row is cut short");
       if (table[node].empty()) return "about the cluster";
       if (table[node].ends_with('+')) {
-        collector.assume(
-            fmt::format("{} cuts long node names short, as in '{}', so their events are "
-                        "left out; export it with -P",
-                        reading.input.name(), table[node]));
-        return "with a truncated node name";
+        reading.note_first_bad(fmt::format("'{}' is cut short; export it with -P", table[node]));
+        return truncated_node;
       }
       const std::string status = lower(table[state]);
       if (status.starts_with("idle~") || status.starts_with("power") || status.starts_with("fut")) {

@@ -26,7 +26,7 @@ struct CompareOptions {
 };
 
 /// Runs both policies on the same faults and seeds, and to the same end. Throws `io::Error` on bad
-/// input or a gate on an unknown figure, and `Cancelled`.
+/// input, and on a gate that could not mean what it says. Throws `Cancelled`.
 Comparison compare(const std::vector<io::Input>& inputs, const CompareOptions& options);
 
 }  // namespace fleet::study

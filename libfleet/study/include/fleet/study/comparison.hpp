@@ -118,9 +118,15 @@ struct OutlookComparison {
 };
 
 struct GateResult {
+  struct InputFailure {
+    std::size_t input = 0;
+    double value = 0;
+  };
+
   Gate gate;
-  double value = 0;  ///< From `gated_value`.
-  bool failed = false;
+  double value = 0;                  ///< From `gated_value`, of all the inputs together.
+  bool failed = false;               ///< On that, or on any one input.
+  std::vector<InputFailure> inputs;  ///< Where there are several.
 };
 
 struct Comparison {
@@ -138,6 +144,7 @@ struct Comparison {
   std::vector<GateResult> gates;
   std::vector<std::string> assumptions;
   std::vector<std::string> notes;       ///< For standard error.
+  std::vector<std::string> warnings;    ///< For every form of the result.
   std::vector<std::string> violations;  ///< Broken invariants.
   /// No winner is named, as the policies differ only on inputs that are not `curable`.
   bool unjudged = false;

@@ -27,6 +27,7 @@ struct ExploreOptions {
   std::string out;
   bool keep_on_cancel = false;  ///< Cancelling only ends the search early, as a time limit does.
   Work work;                    ///< Its progress counts storms.
+  io::FileSystem files;
 };
 
 /// One distinct way to break a property.
@@ -57,10 +58,11 @@ struct Exploration {
   std::vector<std::string> properties;  ///< That were judged.
   std::vector<Counterexample> found;    ///< By property and cause.
   std::vector<Reach> troubles;
-  std::vector<Reach> rules;        ///< That decided a signal.
-  std::vector<Reach> guards;       ///< That held a node or tripped.
-  std::vector<Reach> transitions;  ///< All that the lifecycle has: "Healthy -> Cordoned".
-  std::vector<std::string> notes;  ///< For standard error.
+  std::vector<Reach> rules;           ///< That decided a signal.
+  std::vector<Reach> guards;          ///< That held a node or tripped.
+  std::vector<Reach> transitions;     ///< All that the lifecycle has: "Healthy -> Cordoned".
+  std::vector<std::string> notes;     ///< For standard error.
+  std::vector<std::string> warnings;  ///< For every form of the result.
 };
 
 /// Throws `io::Error` on bad input, and `Cancelled`.
@@ -71,7 +73,8 @@ Exploration explore(const ExploreOptions& options);
 Exploration merge(Exploration first, const Exploration& second);
 
 /// Writes each scenario into `folder`, which is made if need be.
-void write_counterexamples(const Exploration& exploration, const std::string& folder);
+void write_counterexamples(const Exploration& exploration, const std::string& folder,
+                           const io::FileSystem& files = {});
 
 /// `folder` is where the scenarios were written; if it is empty, they are shown in full.
 std::string exploration_text(const Exploration& exploration, const std::string& folder,

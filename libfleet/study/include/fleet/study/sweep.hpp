@@ -58,9 +58,11 @@ class Sweep {
   [[nodiscard]] const io::Input& input(std::size_t run) const;
   /// Each input, as loaded for the first value of every axis.
   [[nodiscard]] const std::vector<std::shared_ptr<const io::Setup>>& setups() const;
-  /// For standard error: what loading said, for any of the values that were tried.
+  /// For standard error: what was read.
   [[nodiscard]] const std::vector<std::string>& notes() const;
-  /// Changes with the inputs, the policy and the options.
+  /// Of every value that has been tried or run here.
+  [[nodiscard]] std::vector<std::string> warnings() const;
+  /// Changes with any byte of the inputs, with the options, and with fleetsim's version.
   [[nodiscard]] std::uint64_t fingerprint() const;
 
   /// Every `count`th run. `index` is taken modulo `count`, so shards may count from 0 or from 1.
@@ -71,8 +73,9 @@ class Sweep {
            const std::function<void(std::span<const Row>)>& take) const;
   /// The same, gathered in order.
   [[nodiscard]] std::vector<Row> run(std::span<const std::size_t> runs, const Work& work) const;
-  /// The points whose runs are all among `rows`, which must be in order.
-  [[nodiscard]] std::vector<Point> points(std::span<const Row> rows) const;
+  /// The points whose runs are all `finished`, which must be in order. A run with no
+  /// `duration` that ended well before another of its input is played again, to that end.
+  [[nodiscard]] std::vector<Point> points(std::span<const Row> finished) const;
   /// What the rows that were run here rest on.
   [[nodiscard]] std::vector<std::string> assumptions() const;
 

@@ -7,11 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "fleet/io/error.hpp"
+#include "fleet/io/file_system.hpp"
 
 namespace fleet::io::detail {
-
-class Bytes;
 
 inline constexpr std::size_t longest_line = std::size_t{16} << 20U;
 
@@ -20,7 +18,7 @@ inline constexpr std::size_t longest_line = std::size_t{16} << 20U;
 class Input {
  public:
   /// "-" is standard input.
-  explicit Input(const std::string& path);
+  Input(const FileSystem& files, const std::string& path);
   /// `content` must outlive the input.
   Input(std::string name, std::string_view content);
   /// A stretch of a file, as it lies there. Nothing is buffered at first.

@@ -21,6 +21,7 @@ struct Tally {
 
   void pass(std::string_view why, std::uint64_t count = 1);
   void add(const Tally& other);
+  [[nodiscard]] std::uint64_t count(std::string_view why) const;
   /// "read 9 lines, used 2, passed over 7 (6 from other programs, 1 blank)".
   [[nodiscard]] std::string text() const;
 };
@@ -28,6 +29,19 @@ struct Tally {
 /// What reading a line gives: `line_used`, or the reason for passing over it.
 using Outcome = std::string_view;
 inline constexpr Outcome line_used{};
+
+/// The reasons that lose what may have been a record.
+inline constexpr Outcome bad_record = "bad";
+inline constexpr Outcome truncated_node = "with a truncated node name";
+inline constexpr Outcome lost_gpu = "from nvidia-smi about a lost GPU";
+/// A relay may have retagged the kernel's lines. Where the kernel's own are there, it is an echo.
+inline constexpr Outcome quoted_xid = "quoting an Xid but not tagged as the kernel's";
+
+/// Adds a warning that also keeps any gate from passing.
+void leave_out(auto& result, const std::string& sentence) {
+  result.warnings.push_back(sentence);
+  result.left_out.push_back(sentence);
+}
 
 /// One file, as it is being read.
 class Reading {
@@ -40,7 +54,8 @@ class Reading {
   Tally tally;
   /// Whether a column that `--map` names may be in another file instead.
   bool shares_map = false;
-  std::size_t line = 0;  ///< Where the current record starts.
+  bool in_folder = false;  ///< It was found, and not named.
+  std::size_t line = 0;    ///< Where the current record starts.
 
   [[nodiscard]] Location where() const { return {input.name(), line}; }
   bool next_line(std::string_view& text) {
@@ -69,19 +84,11 @@ class Reading {
 
   /// A record's host, or `--node` where it has none, shortened if that was asked for.
   [[nodiscard]] std::string_view host(std::string_view written) const;
+  void note_first_bad(const std::string& cause);
 
  private:
   void reject(const std::string& cause);
 };
-
-/// A file to read, and whether it was only found in a folder.
-struct ListedFile {
-  std::string path;
-  bool in_folder = false;
-};
-
-/// Each file once, with rotated logs oldest first.
-std::vector<ListedFile> list_files(const std::vector<std::string>& paths);
 
 /// The name without its domain; an IP address stays whole.
 std::string_view short_host(std::string_view host);

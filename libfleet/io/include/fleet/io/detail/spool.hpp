@@ -25,7 +25,11 @@ class Spool final : public SignalSource {
   [[nodiscard]] std::vector<Signal> outline() const;
   /// How many begin, by label.
   [[nodiscard]] std::map<NameId, std::uint64_t> outages() const;
+  /// When each of that many nodes has its first signal.
+  [[nodiscard]] std::vector<Time> first_signals(std::size_t nodes) const;
 
+  /// Has the signals of each instant played in the order of these names.
+  void sort_ties_by(const Names& nodes);
   /// Makes what is played count from `origin`, in another vocabulary.
   void move(const Renaming& ids, Time origin);
   /// Has each outage changed as it is played.
@@ -42,16 +46,20 @@ class Spool final : public SignalSource {
 
   void place(Signal& signal, const Part& part) const;
   void amend(Signal& signal) const;
+  std::size_t play(std::span<Signal> batch);
 
   std::vector<Part> parts_;
   std::size_t playing_ = 0;
   std::function<void(Signal&)> amend_;
+  std::vector<Id> ranks_;
   std::vector<Signal> batch_;
+  std::size_t given_ = 0;   ///< Of the batch, by the last call.
+  std::size_t filled_ = 0;  ///< The rest is an instant that may go on.
 };
 
 /// As `read_records`. But if the paths are one long trace in order of time, its signals are left in
 /// `spool`, and the records hold only their outline.
 Records read_spooled(const std::vector<std::string>& paths, const ImportOptions& options,
-                     Spool& spool);
+                     const FileSystem& files, Spool& spool);
 
 }  // namespace fleet::io::detail

@@ -50,6 +50,7 @@ class Tape {
     } else {
       add_whole(signal);
     }
+    if (signal.node >= first_signals.size()) first_signals.resize(signal.node + 1, signal.at);
     last.at = signal.at;
     last.line = signal.line;
     ++size;
@@ -63,6 +64,7 @@ class Tape {
   Signal first;
   Signal last;                        ///< The first, moved to the time and the line of the last.
   std::map<NameId, Outages> outages;  ///< By label.
+  std::vector<Time> first_signals;    ///< By node, since nodes are numbered as they appear.
 
  private:
   // An entry is a head, the time since the entry before, the job, and the rarer fields that the

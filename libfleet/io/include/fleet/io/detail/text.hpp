@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fleet/kernel/names.hpp"
 #include "fleet/kernel/time.hpp"
 
 namespace fleet::io::detail {
@@ -20,6 +21,11 @@ std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 Words split(std::string_view text, char separator);
 std::string join(const Words& words, std::string_view separator);
+
+/// The order of names, in which a run of digits counts as a number: "gpu-9" is before "gpu-10".
+bool name_before(std::string_view a, std::string_view b);
+/// The place of each id in that order.
+std::vector<Id> name_ranks(const Names& names);
 
 /// "unknown WHAT 'word'; did you mean 'nearest'?", and all the choices where they are few.
 std::string unknown_word(std::string_view what, std::string_view word, const Words& choices);
