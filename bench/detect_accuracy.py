@@ -59,8 +59,11 @@ class Score:
 def convictions(command: list[str], path: Path, *options: str) -> dict[str, float]:
     """When each machine was first convicted."""
     words = [*command, str(path), "--format", "jsonl", *options]
-    lines = subprocess.run(words, capture_output=True, text=True, check=True).stdout.splitlines()
-    return {line["node"]: line["at"] for line in map(json.loads, reversed(lines))}
+    done = subprocess.run(words, capture_output=True, text=True, check=False)
+    if "nothing could be compared" not in done.stderr:  # That counts as finding nobody.
+        done.check_returncode()
+    events = map(json.loads, reversed(done.stdout.splitlines()))
+    return {line["node"]: line["at"] for line in events if line["event"] == "outlier"}
 
 
 def perseus(command: list[str]) -> Score:

@@ -93,5 +93,6 @@ class DetectOptions(TableOptions, total=False):
     method: Literal["robust", "minder"] | None
     threshold: float | None
     min_effect: float | str | None
+    false_alarms: float | None
     threads: int | None
     instructions: Literal["portable", "avx2", "avx512"] | None

@@ -22,12 +22,12 @@ class DetectSubject : public Subject {
       found_ = detect(grids.all, options);
       found_.absolute = grids.absolute;
     }
-    if (found_.machines == 0) found_.notes.emplace_back("warning: nothing could be compared");
+    require_comparison(found_);
   }
 
   std::string answer(const Question& question) override {
     const std::string& name = question.name;
-    if (name == "decisions") return detection_jsonl(found_);
+    if (name == "decisions") return outlier_lines();
     if (name == "text") return detection_text(found_);
     if (name == "notes") return json_texts(found_.notes);
     if (name == "warnings") return "[]";
@@ -40,6 +40,13 @@ class DetectSubject : public Subject {
   }
 
  private:
+  /// The warnings are among the notes, and would be rows with no machine here.
+  [[nodiscard]] std::string outlier_lines() const {
+    fleet::io::Detection outliers = found_;
+    outliers.warnings.clear();
+    return detection_jsonl(outliers);
+  }
+
   /// For each outlier, rows of time, value, low, median and high. Time is as in the log.
   [[nodiscard]] std::string bands() const {
     using fleet::io::figure_text;

@@ -25,7 +25,7 @@ std::optional<double> amount_option(const Arguments& arguments, const std::strin
   if (!number || *number < 0 || (is_share && !percent && *number > 1)) {
     throw fleet::io::Error(
         {"--" + option},
-        "'" + text + "' is not " + (is_share ? "a share such as 18%" : "a score such as 5"));
+        "'" + text + "' is not " + (is_share ? "a share such as 18%" : "a number such as 5"));
   }
   return percent ? *number / 100 : *number;
 }
@@ -34,8 +34,8 @@ Exit run_detect(const Arguments& arguments) {
   const auto detection =
       fleet::io::detect_in_files(arguments.operands, import_options_from(arguments),
                                  detect_options_from(arguments), arguments.files);
+  fleet::io::require_comparison(detection);
   for (const std::string& line : detection.notes) note(line);
-  if (detection.machines == 0) note("warning: nothing could be compared");
   fleet::io::detail::write_standard_output(arguments.text("format") == "jsonl"
                                                ? fleet::io::detection_jsonl(detection)
                                                : fleet::io::detection_text(detection));
@@ -74,6 +74,8 @@ fleet::io::DetectOptions detect_options_from(const Arguments& arguments) {
     throw fleet::io::Error({"--min-effect"}, "the minder method has no floor on the effect");
   }
   settings.min_effect = amount_option(arguments, "min-effect", true).value_or(settings.min_effect);
+  settings.false_alarms =
+      amount_option(arguments, "false-alarms", false).value_or(settings.false_alarms);
   options.threads = static_cast<unsigned>(arguments.integer("threads", 1, 1024).value_or(0));
   for (const std::string& list : arguments.all("group-by")) {
     for (const std::string_view column : fleet::io::detail::split(list, ',')) {
@@ -90,6 +92,7 @@ Command detect_command() {
       {"method", "robust|minder", "The default method, or the published one"},
       {"threshold", "SCORE", "The score to pass (default 6; 3 for minder)"},
       {"min-effect", "SHARE", "The least difference from the peers that counts (default 18%)"},
+      {"false-alarms", "N", "Chance convictions to allow in 1,000 machine-days (default 1)"},
       {"format", "text|jsonl", "How to print the outliers"},
       report_option(),
       {"threads", "N", "How many threads to use (default: one for each core)"},

@@ -34,15 +34,15 @@ def scaled(factors, start=300, end=math.inf, noise=0.02):
 @pytest.fixture
 def detect(fleetsim):
     def run(text, *options):
-        return fleetsim.lines(
-            "detect", fleetsim.write("m.csv", text), "--format", "jsonl", *options
-        )
+        path = fleetsim.write("m.csv", text)
+        lines = fleetsim.lines("detect", path, "--format", "jsonl", *options)
+        return [line for line in lines if line["event"] == "outlier"]
 
     return run
 
 
 def named(lines):
-    return sorted({line["node"] for line in lines})
+    return sorted({line["node"] for line in lines if line["event"] == "outlier"})
 
 
 @pytest.mark.parametrize(("factor", "found"), [(6, ["n3"]), (1, [])])
@@ -69,8 +69,8 @@ def test_one_of_five_is_convicted_after_the_continuity(detect):
     [line] = detect(table(scaled({3: 0.5})))
     assert (line["event"], line["node"], line["metric"]) == ("outlier", "n3", "load")
     assert line["kind"] == "low"
-    assert 300 <= line["since"] <= 350
-    assert line["at"] == line["since"] + 240
+    assert line["since"] == 300
+    assert 540 <= line["at"] <= 590
     assert line["value"] == pytest.approx(line["peers_value"] / 2, rel=0.15)
 
 
@@ -136,6 +136,85 @@ def test_lost_samples_and_uneven_clocks_change_nothing(detect):
     assert named(detect("\n".join(["at,node,load", *rows]))) == ["n5"]
 
 
+@pytest.mark.parametrize("method", ["robust", "minder"])
+@pytest.mark.parametrize("start", [0, 30, 400])
+@pytest.mark.parametrize("continuity", ["1m", "1h"])
+def test_since_is_the_onset(detect, method, start, continuity):
+    text = table(scaled({3: 2}, start=start), 16, 4800)
+    [line] = detect(text, "--method", method, "--continuity", continuity)
+    assert (line["since"], line.get("from_first_sample", False)) == (start, start == 0)
+
+
+def pods(lives):
+    """Each pod reports from its first time until its second."""
+    value = scaled({})
+    return table(
+        lambda pod, at: value(pod, at) if lives[pod][0] <= at < lives[pod][1] else None,
+        len(lives),
+        7200,
+    )
+
+
+@pytest.mark.parametrize("method", ["robust", "minder"])
+@pytest.mark.parametrize("latest_start", [0, 6000])
+@pytest.mark.parametrize("seed", range(3))
+def test_pods_that_end_are_not_silent(detect, method, latest_start, seed):
+    draw = random.Random(seed)
+    starts = [draw.uniform(0, latest_start) for _ in range(40)]
+    text = pods([(start, start + draw.uniform(600, 9000)) for start in starts])
+    assert detect(text, "--method", method) == []
+
+
+def test_a_pod_that_ends_long_before_its_time_is_silent(detect):
+    lives = [(100 * pod, 100 * pod + (600 if pod == 20 else 2000)) for pod in range(50)]
+    assert [(line["node"], line["since"]) for line in detect(pods(lives))] == [("n20", 2600)]
+
+
+def test_a_pod_that_falls_silent_and_returns_did_not_end(detect):
+    lives = [(100 * pod, 100 * pod + 2000) for pod in range(50)]
+    rows = [row.split(",") for row in pods(lives).splitlines()]
+    kept = [",".join(row) for row in rows if row[1] != "n20" or not 2500 <= int(row[0]) < 3000]
+    [line] = detect("\n".join(kept))
+    assert (line["node"], line["since"], line["until"]) == ("n20", 2500, 3000)
+
+
+@pytest.mark.parametrize("method", ["robust", "minder"])
+@pytest.mark.parametrize("deaths", [[3000] * 8, [1000, 3000, 5000]])
+def test_a_lost_rack_or_a_few_deaths_are_not_turnover(detect, method, deaths):
+    text = pods([(0, end) for end in deaths] + [(0, 7200)] * 16)
+    lines = detect(text, "--method", method)
+    assert [(line["kind"], line["since"]) for line in lines] == [("silent", at) for at in deaths]
+
+
+@pytest.mark.parametrize("values", [[1, 1, 1, 2], [0, 0, 0, 0, 1, 2, 3], [1, 2, 3]])
+def test_few_values_convict_only_the_machine_that_is_stuck(detect, values):
+    draw = random.Random(3)
+    text = table(
+        lambda node, at: values[-1] if node == 2 and at > 9000 else draw.choice(values),
+        nodes=16,
+        seconds=18000,
+        step=60,
+    )
+    assert named(detect(text)) == ["n2"]
+
+
+def test_more_false_alarms_can_be_allowed(detect):
+    draw = random.Random(3)
+    text = table(lambda node, at: draw.choice([0, 100, 100, 100]), 16, 18000, 60)
+    assert detect(text) == []
+    assert detect(text, "--false-alarms", "1e6") != []
+
+
+def test_a_warning_is_in_every_form_of_the_result(fleetsim):
+    text = table(lambda node, _: "5," + ("7" if node < 2 else ""), header="at,node,load,rare")
+    path = fleetsim.write("m.csv", text)
+    warning = "left out, with fewer than 3 machines: rare"
+    assert f"warning: {warning}" in fleetsim("detect", path, "--report", "page.html").stdout
+    assert warning in (fleetsim.folder / "page.html").read_text()
+    lines = fleetsim.lines("detect", path, "--format", "jsonl")
+    assert lines == [{"event": "warning", "message": warning}]
+
+
 def test_roles_are_compared_apart(detect):
     def value(node, _):
         return f"{'loader' if node < 3 else 'trainer'},{200 if node < 3 or node == 9 else 100}"
@@ -191,7 +270,7 @@ def test_prometheus_series_name_the_gpu_and_the_time(fleetsim):
 def test_text_gives_the_evidence_and_keeps_names_as_text(fleetsim):
     text = table(lambda node, _: 50 if node == 3 else 100).replace("n3", "n\x1b[2J")
     assert fleetsim("detect", fleetsim.write("m.csv", text)).stdout.splitlines() == [
-        "310s  n\\x1b[2J  load  low: 50 against 100 for 4 peers, score 1000.0, since 70s",
+        "310s  n\\x1b[2J  load  low: 50 against 100 for 4 peers, score 1000.0, from the first sample",
         "1 outlier among 5 machines, on 1 metric over 19.8 minutes.",
     ]
 
@@ -206,8 +285,10 @@ def test_text_gives_the_evidence_and_keeps_names_as_text(fleetsim):
     ],
 )
 def test_it_says_when_it_could_not_have_found_anything(fleetsim, shape, options, why):
-    result = fleetsim("detect", fleetsim.write("m.csv", table(scaled({}), **shape)), *options)
-    assert result.stdout == "Nothing could be compared.\n"
+    path = fleetsim.write("m.csv", table(scaled({}), **shape))
+    result = fleetsim("detect", path, *options, status=2)
+    assert result.stdout == ""
+    assert "nothing could be compared" in result.stderr
     assert why in result.stderr
 
 
@@ -240,6 +321,15 @@ def test_bad_input_is_refused(fleetsim, extra, options, message):
 def test_published_stragglers(fleetsim, public_data, name, options, expected):
     lines = fleetsim.lines("detect", public_data(name), "--format", "jsonl", *options)
     assert named(lines) == expected
+
+
+def test_gwdg_gpus_are_not_all_convicted(fleetsim, public_data):
+    """The GPUs of a node run separate jobs. GPU 3 of ggpu129 fell off the bus."""
+    for path in public_data("gwdg").glob("*.csv.bz2"):
+        lines = fleetsim.lines("detect", path, "--format", "jsonl")
+        gpus = {line["gpu"] for line in lines if line["event"] == "outlier"}
+        assert len(gpus) <= 2
+        assert "3" in gpus or "ggpu129" not in path.name
 
 
 def test_perseus_slow_drives(fleetsim, public_data):

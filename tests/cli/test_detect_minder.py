@@ -23,7 +23,7 @@ def candidate(series, times, threshold):
     points = {}
     for node, samples in series.items():
         known = [at for at in samples if at <= times[-1]]
-        if known:
+        if known and max(known) >= times[0]:
             nearest = [min(known, key=lambda at, t=t: abs(at - t)) for t in times]
             points[node] = embed([samples[at] / 1500 for at in nearest])
     sums = {node: sum(math.dist(p, q) for q in points.values()) for node, p in points.items()}
@@ -44,7 +44,7 @@ def naive(series, times, threshold, continuity):
         if node and not convicted and at - since >= continuity:
             convicted = True
             score = pytest.approx(score, rel=1e-3)
-            findings.append({"node": node, "since": since, "at": at, "until": None, "score": score})
+            findings.append({"node": node, "at": at, "until": None, "score": score})
     return findings
 
 
@@ -72,6 +72,7 @@ def test_same_findings_as_the_naive_steps(fleetsim, seed):
     expected = naive(series, times, threshold, continuity)
     assert expected
     options = ["--method=minder", f"--threshold={threshold}", f"--continuity={continuity}s"]
+    options.append("--false-alarms=1e30")  # The published steps do not allow for chance.
     for widest in ["portable", "avx2", "avx512"]:
         lines = fleetsim.lines("detect", path, *options, "--format=jsonl", "--instructions", widest)
         assert [{key: line.get(key) for key in expected[0]} for line in lines] == expected

@@ -25,6 +25,19 @@ def test_phases_noise_and_gaps_convict_nobody(fleetsim, seed):
     assert events(fleetsim, SCENARIO, "outlier", "--seed", seed, *rough) == []
 
 
+@pytest.mark.parametrize("gaps", ["30%", "60%"])
+def test_lost_scrapes_are_not_silence(fleetsim, gaps):
+    sparse = ["--set", "telemetry.synthetic.every=60s", "--set", f"telemetry.synthetic.gaps={gaps}"]
+    assert events(fleetsim, SCENARIO.replace("3h", "10d"), "outlier", *sparse) == []
+
+
+def test_a_recording_warns_of_what_it_left_out(fleetsim):
+    rows = [f"{at},n{node},5,{'' if node else 7}" for at in range(0, 900, 10) for node in range(5)]
+    fleetsim.write("m.csv", "\n".join(["at,node,load,rare", *rows]))
+    text = SCENARIO.split("fleet:")[0] + "telemetry: {recorded: m.csv}"
+    assert "fewer than 3 machines: rare" in fleetsim("run", fleetsim.write("s.yaml", text)).stderr
+
+
 def test_a_signature_is_found_repaired_and_then_cleared(fleetsim):
     found, cleared = events(fleetsim, SCENARIO + FAULT, "outlier")
     assert (found["node"], found["metric"], found["outcome"]) == ("n2", "power", "set")

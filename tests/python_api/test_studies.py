@@ -92,6 +92,16 @@ def test_frames_and_arrays_are_searched_as_their_file_is():
         fleetsim.detect(wide.to_numpy().T, times=wide.index)
 
 
+def test_detect_refuses_to_compare_nothing_and_tells_what_it_left_out():
+    wide = power()
+    with pytest.raises(fleetsim.InputError, match="nothing could be compared"):
+        fleetsim.detect({"power": wide.iloc[:, :2]})
+    found = fleetsim.detect({"power": wide, "rare": wide.iloc[:, :2]})
+    assert "left out, with fewer than 3 machines: rare" in found.notes
+    assert "warning: left out" in str(found)
+    assert set(found.decisions["event"]) == {"outlier"}
+
+
 HOSTILE = "</iframe><script>$\\x$"
 RESULTS = {
     "run": lambda: fleetsim.run(THOR, set={"events.0.job": HOSTILE}),

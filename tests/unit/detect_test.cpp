@@ -112,7 +112,8 @@ TEST_CASE("the detector reports a finding when it opens and when it closes") {
   REQUIRE(news.size() == 2);
   CHECK(news[0].peer == 2);
   CHECK(news[0].kind == FindingKind::low);
-  CHECK(news[0].at == news[0].since + minute);
+  CHECK(news[0].since == 5 * minute);
+  CHECK(news[0].at == 6 * minute + 30 * second);
   CHECK(news[0].value == 50);
   CHECK(news[0].peers_value == 100);
   CHECK(news[0].until == never);

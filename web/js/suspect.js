@@ -91,9 +91,10 @@ export function addSuspect(list, outlier, clock) {
     html("li", {}, swatch("accent", "line"), "Peers' median"),
     html("li", {}, swatch("draining", "faint"), "10th to 90th percentile"),
   );
+  const onset = outlier.from_first_sample ? "the first sample" : clock.text(since);
   const story =
     `It ${findingInWords(outlier)}${kind === "silent" ? "" : ` (score ${amount(score)})`}. ` +
-    `It stood apart from ${clock.text(since)}, was convicted ${spanInWords(at - since)} later, and ` +
+    `It stood apart from ${onset}, was convicted ${spanInWords(at - since)} later, and ` +
     (until === null ? "was never cleared." : `was cleared at ${clock.text(until)}.`);
   const head = html(
     "div",

@@ -26,12 +26,14 @@ constexpr const auto& spellings(FindingKind /*tag*/) { return finding_kind_names
 struct Finding {
   Id peer = no_id;  ///< The machine's position among the samples.
   FindingKind kind = FindingKind::high;
-  Time since = 0;      ///< The end of the first window in which it stood out.
+  Time since = 0;      ///< The first sample of the spell.
   Time at = 0;         ///< When it was convicted.
   Time until = never;  ///< When it was cleared.
   double score = 0;
   double value = 0;        ///< Its level in the window.
   double peers_value = 0;  ///< Its peers' level.
+  /// It was apart from its first sample, so the true onset may be earlier than `since`.
+  bool from_first_sample = false;
 
   bool operator==(const Finding&) const = default;
 };

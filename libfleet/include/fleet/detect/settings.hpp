@@ -28,6 +28,8 @@ constexpr const auto& spellings(InstructionSet /*tag*/) { return instruction_set
 
 /// The samples in a window.
 inline constexpr std::size_t detector_window = 8;
+/// The samples that a stream needs to show what its peers do by chance.
+inline constexpr std::size_t detector_warm_up = 24;
 /// Of two machines that differ, neither is the odd one.
 inline constexpr std::size_t fewest_peers = 3;
 
@@ -41,6 +43,8 @@ struct DetectorSettings {
   double min_effect = 0.18;
   /// The detector uses the widest set that the processor has, up to this one.
   InstructionSet widest = InstructionSet::avx512;
+  /// How many convictions chance alone may bring in 1,000 healthy machine-days of one metric.
+  double false_alarms = 1;
 
   [[nodiscard]] double score_to_pass() const {
     return threshold.value_or(method == DetectMethod::robust ? 6 : 3);

@@ -98,8 +98,8 @@ void align(std::vector<PeerSeries> series, MetricGrid& grid, std::vector<Remark>
   }
   // Uneven steps merge a few. Many mean that one machine has several series under one name.
   if (5 * merged > samples) {
-    remarks.push_back(
-        {"averaged where one machine has several samples at once (see --group-by)", grid.metric});
+    remarks.push_back({"averaged where one machine has several samples at once (see --group-by)",
+                       grid.metric, "", true});
   }
 }
 

@@ -20,6 +20,7 @@ namespace {
 void check_settings(const DetectorSettings& settings) {
   if (settings.continuity < 0) throw Error("the continuity cannot be negative");
   if (!(settings.score_to_pass() >= 0)) throw Error("the threshold cannot be negative");
+  if (!(settings.false_alarms > 0)) throw Error("the rate of false alarms must be above 0");
   if (!(settings.min_effect >= 0)) throw Error("the least effect cannot be negative");
 }
 
@@ -119,7 +120,7 @@ Detection detect(const std::vector<MetricGrid>& grids, const DetectOptions& opti
     }
     std::ranges::move(searches[index].outliers, std::back_inserter(detection.outliers));
   }
-  detection.notes = detail::notes_from(remarks);
+  detail::add_notes(remarks, detection);
   detection.machines = machines.size();
   detection.nodes = nodes.all();
   detection.metrics = metrics.size();
@@ -127,6 +128,13 @@ Detection detect(const std::vector<MetricGrid>& grids, const DetectOptions& opti
   put_in_order(detection.outliers);
   merge_silences(detection.outliers);
   return detection;
+}
+
+void require_comparison(const Detection& detection) {
+  if (detection.machines > 0) return;
+  std::string message = "nothing could be compared";
+  for (const std::string& note : detection.notes) message += "; " + note;
+  throw Error(message);
 }
 
 }  // namespace fleet::io

@@ -68,6 +68,7 @@ class PeerSets {
       text_columns_.push_back({"text, so not compared (see --group-by)", column});
     }
     notes_.push_back(reading.input.name() + ": " + reading.tally.text());
+    if (!reading.tally.first_bad.empty()) warnings_.push_back(notes_.back());
   }
 
   /// Throws if the files lack something that was asked for.
@@ -100,10 +101,11 @@ class PeerSets {
       grids.push_back({set.metric, sets_of[set.metric] > 1 ? set.group : ""});
       align(std::move(set.series), grids.back(), remarks);
     }
-    std::ranges::move(notes_from(remarks), std::back_inserter(notes_));
     Detection detection = detect(grids, options);
+    add_notes(remarks, detection);
     detection.absolute = absolute_.value_or(false);
     detection.notes.insert(detection.notes.begin(), notes_.begin(), notes_.end());
+    detection.warnings.insert(detection.warnings.begin(), warnings_.begin(), warnings_.end());
     return detection;
   }
 
@@ -182,6 +184,7 @@ class PeerSets {
   std::map<std::string, Id> positions_;
   std::vector<Set> sets_;
   std::vector<std::string> notes_;
+  std::vector<std::string> warnings_;
   std::vector<Remark> text_columns_;
   std::map<std::string, std::string> spellings_;  ///< Each host's first, by its lower case.
 };

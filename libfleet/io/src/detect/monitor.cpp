@@ -151,7 +151,8 @@ class TelemetryMonitor final : public Monitor {
   }
 
   [[nodiscard]] std::int64_t samples_to_acquit() const {
-    return 2 * (settings_.continuity / telemetry_.every + std::int64_t{detector_window});
+    return 2 * std::max(settings_.continuity / telemetry_.every + std::int64_t{detector_window},
+                        std::int64_t{detector_warm_up});
   }
 
   /// An outlier does not clear because its job has left. It clears once the node has computed

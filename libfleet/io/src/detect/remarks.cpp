@@ -9,24 +9,26 @@
 
 namespace fleet::io::detail {
 
-std::vector<std::string> notes_from(const std::vector<Remark>& remarks) {
+void add_notes(const std::vector<Remark>& remarks, Detection& detection) {
   constexpr std::size_t most_named = 4;
   Names whats;
   std::vector<Names> subjects;
-  for (const auto& [what, metric, group] : remarks) {
+  std::vector<bool> warnings;
+  for (const auto& [what, metric, group, warns] : remarks) {
     const Id id = whats.intern(what);
     subjects.resize(whats.size());
+    warnings.resize(whats.size(), warns);
     subjects[id].intern(group.empty() ? metric : fmt::format("{} of {}", metric, group));
   }
-  std::vector<std::string> notes;
+  std::vector<std::string>& notes = detection.notes;
   for (Id id = 0; id < whats.size(); ++id) {
     Words named = words_of(subjects[id].all());
     const std::size_t more = named.size() - std::min(named.size(), most_named);
     named.resize(named.size() - more);
     notes.push_back(fmt::format("{}: {}", whats[id], join(named, ", ")));
     if (more > 0) notes.back() += fmt::format(" and {} more", more);
+    if (warnings[id]) detection.warnings.push_back(notes.back());
   }
-  return notes;
 }
 
 }  // namespace fleet::io::detail

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "fleet/io/detect.hpp"
+
 namespace fleet::io::detail {
 
 /// Something to tell the user about one metric.
@@ -10,9 +12,10 @@ struct Remark {
   std::string what;
   std::string metric;
   std::string group;
+  bool warns = false;  ///< Whether a fault may have been missed for it.
 };
 
 /// One line for each distinct `what`, so that an export of 500 metrics does not give 500 notes.
-std::vector<std::string> notes_from(const std::vector<Remark>& remarks);
+void add_notes(const std::vector<Remark>& remarks, Detection& detection);
 
 }  // namespace fleet::io::detail

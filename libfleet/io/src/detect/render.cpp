@@ -33,7 +33,8 @@ std::string evidence_text(const Detection& detection, const Outlier& outlier) {
           ? fmt::format("stopped reporting among {}", peers)
           : fmt::format("{}: {:.4g} against {:.4g} for {}, score {:.1f}", name_of(finding.kind),
                         finding.value, finding.peers_value, peers, finding.score);
-  text += ", since " + moment_text(detection, finding.since);
+  text += finding.from_first_sample ? ", from the first sample"
+                                    : ", since " + moment_text(detection, finding.since);
   if (finding.until != never) text += ", cleared at " + moment_text(detection, finding.until);
   return detail::printable(text);
 }
@@ -59,6 +60,9 @@ std::string detection_text(const Detection& detection) {
                         detail::printable(outlier.metric), metric_width,
                         evidence_text(detection, outlier));
   }
+  for (const std::string& warning : detection.warnings) {
+    text += "warning: " + detail::printable(warning) + "\n";
+  }
   return text +
          fmt::format("{} among {}, on {} over {}.\n",
                      suspects.empty() ? "No outlier" : detail::counted(suspects.size(), "outlier"),
@@ -82,6 +86,7 @@ std::string detection_jsonl(const Detection& detection) {
     add_text("kind", name_of(finding.kind));
     if (detection.absolute) add_text("time", detail::instant_text(finding.at));
     lines += fmt::format(R"(,"since":{})", seconds_into(detection, finding.since));
+    if (finding.from_first_sample) lines += R"(,"from_first_sample":true)";
     if (finding.until != never) {
       lines += fmt::format(R"(,"until":{})", seconds_into(detection, finding.until));
     }
@@ -90,6 +95,11 @@ std::string detection_jsonl(const Detection& detection) {
                            finding.value, finding.peers_value);
     }
     lines += fmt::format(",\"peers\":{}}}\n", outlier.peers);
+  }
+  for (const std::string& warning : detection.warnings) {
+    lines += R"({"event":"warning")";
+    add_text("message", warning);
+    lines += "}\n";
   }
   return lines;
 }

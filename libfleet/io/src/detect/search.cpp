@@ -114,9 +114,7 @@ std::string obstacle(const MetricGrid& grid, const DetectorSettings& settings) {
   return {};
 }
 
-std::vector<Finding> findings_in(const MetricGrid& grid, const DetectorSettings& settings,
-                                 const MetricLimits& limits) {
-  Detector detector(grid.peers.size(), settings, limits);
+std::vector<Finding> stream(const MetricGrid& grid, Detector& detector) {
   std::vector<Finding> findings;
   std::map<std::pair<Id, Time>, std::size_t> opened;
   std::vector<float> samples(grid.peers.size());
@@ -128,6 +126,13 @@ std::vector<Finding> findings_in(const MetricGrid& grid, const DetectorSettings&
       findings[place->second] = news;
     }
   }
+  return findings;
+}
+
+/// A second pass judges the start of the record by what the peers do in all of it.
+std::vector<Finding> findings_in(const MetricGrid& grid, Detector& detector) {
+  std::vector<Finding> findings = stream(grid, detector);
+  if (detector.rewind()) findings = stream(grid, detector);
   return findings;
 }
 
@@ -172,11 +177,12 @@ void add_findings_at_own_pace(const MetricGrid& grid, const DetectorSettings& se
   if (seldom.size() > most_searched) {
     remarks.push_back({fmt::format("not compared on {} that report far less often than their peers",
                                    counted(seldom.size(), "machine")),
-                       grid.metric, grid.group});
+                       grid.metric, grid.group, true});
     return;
   }
   for (const Id peer : seldom) {
-    for (const Finding& found : findings_in(rows_reported_by(grid, peer), settings, limits)) {
+    Detector detector(grid.peers.size(), settings, limits);
+    for (const Finding& found : findings_in(rows_reported_by(grid, peer), detector)) {
       const auto overlaps = [&](const Finding& known) {
         return known.peer == peer && known.kind != FindingKind::silent &&
                known.since <= found.until && found.since <= known.until;
@@ -191,7 +197,7 @@ void add_findings_at_own_pace(const MetricGrid& grid, const DetectorSettings& se
 GridSearch search_grid(const MetricGrid& given, const DetectorSettings& settings) {
   GridSearch search;
   if (const std::string why = obstacle(given, settings); !why.empty()) {
-    search.remarks.push_back({"left out, " + why, given.metric, given.group});
+    search.remarks.push_back({"left out, " + why, given.metric, given.group, true});
     return search;
   }
   search.compared = true;
@@ -199,7 +205,13 @@ GridSearch search_grid(const MetricGrid& given, const DetectorSettings& settings
   if (rates) search.remarks.push_back({"counters, compared as rates per second", given.metric});
   const MetricGrid& grid = rates ? *rates : given;
   const MetricLimits limits = limits_of(grid, search.remarks);
-  std::vector<Finding> findings = findings_in(grid, settings, limits);
+  Detector detector(grid.peers.size(), settings, limits);
+  std::vector<Finding> findings = findings_in(grid, detector);
+  if (detector.ended() > 0) {
+    search.remarks.push_back(
+        {"machines come and go, so those that stop for good are taken to have ended", grid.metric,
+         grid.group, true});
+  }
   if (settings.method == DetectMethod::robust) {
     add_findings_at_own_pace(grid, settings, limits, findings, search.remarks);
   }

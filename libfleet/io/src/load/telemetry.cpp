@@ -78,6 +78,9 @@ void declare_recorded(Keys& keys, Draft& draft, const DetectorSettings& settings
   if (detection.machines == 0) {
     given->refuse("nothing could be compared; " + detection.notes.back());
   }
+  for (const std::string& warning : detection.warnings) {
+    draft.setup.notes.push_back("warning: in the recorded telemetry, " + warning);
+  }
   const Location where = keys.value().where();
   draft.traces.push_back({records_of(detection, where), {}, where, detection.start});
 }

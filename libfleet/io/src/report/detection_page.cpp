@@ -23,6 +23,7 @@ detail::PageValue page_outlier(const Outlier& outlier, Time origin) {
                       {"kind", page_text(name_of(finding.kind))},
                       {"peers", page_number(static_cast<double>(outlier.peers))},
                       {"since", moment(finding.since)},
+                      {"from_first_sample", page_number(finding.from_first_sample ? 1 : 0)},
                       {"at", moment(finding.at)},
                       {"until", moment(finding.until)},
                       {"score", page_rounded(finding.score)},

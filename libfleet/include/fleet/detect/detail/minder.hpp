@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "fleet/detect/detail/departures.hpp"
 #include "fleet/detect/detail/embedding.hpp"
 #include "fleet/detect/detail/farthest.hpp"
 #include "fleet/detect/detail/statistics.hpp"
@@ -28,8 +29,9 @@ class MinderMethod {
         window_(peers),
         sampled_at_(peers, never) {}
 
-  void push(Time at, std::span<const float> samples, std::vector<Finding>& news) {
-    slide(at, samples);
+  void push(const Row& row, Departures& departures, std::vector<Finding>& news) {
+    const Time at = row.at;
+    slide(at, row.samples);
     if (!window_.full() || members_.size() < fewest_peers) return;
     embed_members();
     const std::size_t point = farthest_.find(points_, set_);
@@ -37,15 +39,21 @@ class MinderMethod {
     if (leader != leader_) {
       unsettled_.clear();
       break_run(never, at, news);
+      if (leader_ != no_id) departures.record_candidacy(leader_, led_, leads_since_, at);
+      led_ = 0;
+      leads_since_ = at;
     }
     leader_ = leader;
     if (leader == no_id) return;
 
+    ++led_;
     if (since_ == never) since_ = at;
     if (!unsettled_.empty() && unsettled_.back().next == never) unsettled_.back().next = at;
     if (!farthest_.surely_passes(threshold_)) unsettled_.push_back({never, point, points_});
     if (open_ || due(at) || unsettled_.size() >= most_unsettled) settle(at, news);
-    if (!open_ && due(at)) convict(at, point, news);
+    if (open_) return;
+    if (led_ == Departures::dating_age) departures.date(onset_ = evidence(at, point));
+    if (due(at) && departures.beyond_chance(led_)) convict(at, point, departures, news);
   }
 
  private:
@@ -58,29 +66,31 @@ class MinderMethod {
     Embeddings points;
   };
 
-  /// A gap holds the last sample until the next one comes and claims the slots nearer to it.
+  /// A gap holds the last sample until the next one comes and claims the slots nearer to it. A
+  /// machine with no sample in the window is left out, or it would become a flat line.
   void slide(Time at, std::span<const float> samples) {
     window_.slide();
     std::copy_backward(times_.begin(), times_.end() - 1, times_.end());
     times_[0] = at;
     float* const newest = window_.row(0);
     const float* const previous = window_.row(1);
-    const std::size_t known = members_.size();
+    members_.clear();
     for (Id peer = 0; peer < samples.size(); ++peer) {
       const float scaled = (samples[peer] - low_) / range_;
       if (!is_sample(scaled)) {
         newest[peer] = previous[peer];
+        const Time oldest = times_[std::min(detector_window, window_.slides()) - 1];
+        if (sampled_at_[peer] != never && sampled_at_[peer] >= oldest) members_.push_back(peer);
         continue;
       }
       newest[peer] = scaled;
       const Time last = std::exchange(sampled_at_[peer], at);
-      if (last == never) members_.push_back(peer);
+      members_.push_back(peer);
       for (std::size_t age = 1; age < std::min(detector_window, window_.slides()); ++age) {
         if (last != never && times_[age] - last <= at - times_[age]) break;
         window_.row(age)[peer] = scaled;
       }
     }
-    if (members_.size() > known) std::sort(members_.begin(), members_.end());
   }
 
   void embed_members() {
@@ -113,20 +123,32 @@ class MinderMethod {
     open_.reset();
   }
 
-  void convict(Time at, std::size_t point, std::vector<Finding>& news) {
+  [[nodiscard]] Finding evidence(Time at, std::size_t point) const {
     const auto level = [&](float coefficient) {
       return coefficient * cosine_basis[0][0] * range_ + low_;
     };
     std::vector<float> levels = points_[0];
     const float value = level(levels[point]);
     const float peers_value = level(median_of(levels));
-    open_ = {.peer = leader_,
-             .kind = value > peers_value ? FindingKind::high : FindingKind::low,
-             .since = since_,
-             .at = at,
-             .score = exact_z_score(points_, point, set_),
-             .value = value,
-             .peers_value = peers_value};
+    return {.peer = leader_,
+            .kind = value > peers_value ? FindingKind::high : FindingKind::low,
+            .since = since_,
+            .at = at,
+            .value = value,
+            .peers_value = peers_value};
+  }
+
+  void convict(Time at, std::size_t point, const Departures& departures,
+               std::vector<Finding>& news) {
+    open_ = evidence(at, point);
+    open_->score = exact_z_score(points_, point, set_);
+    // A machine can lead for long before it departs, and then the early date is not the onset.
+    if (led_ > Departures::dating_age && !departures.remembers(since_)) {
+      open_->since = since_ == leads_since_ ? onset_.since : since_;
+      open_->from_first_sample = departures.is_first_sample(leader_, open_->since);
+    } else {
+      departures.date(*open_);
+    }
     news.push_back(*open_);
   }
 
@@ -138,10 +160,13 @@ class MinderMethod {
   Window window_;
   std::array<Time, detector_window> times_{};  ///< By age.
   std::vector<Time> sampled_at_;
-  std::vector<Id> members_;  ///< The machines that have ever reported, in order.
+  std::vector<Id> members_;  ///< The machines that have a sample in the window, in order.
   Embeddings points_;
   Farthest<embedding_size> farthest_;
   Id leader_ = no_id;
+  std::uint32_t led_ = 0;  ///< For how many windows.
+  Time leads_since_ = 0;
+  Finding onset_;
   Time since_ = never;
   std::vector<Unsettled> unsettled_;
   std::optional<Finding> open_;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "fleet/detect/detail/continuity.hpp"
+#include "fleet/detect/detail/plateaus.hpp"
 #include "fleet/detect/detail/statistics.hpp"
 #include "fleet/detect/detail/window.hpp"
 
@@ -20,63 +21,47 @@ namespace fleet::detail {
 /// Every scale is a median, so bad machines neither hide each other nor widen the yardstick.
 class RobustMethod {
  public:
-  RobustMethod(std::size_t peers, const DetectorSettings& settings, const MetricLimits& limits)
+  RobustMethod(std::size_t peers, const DetectorSettings& settings, const EffectFloor& floor,
+               Plateaus::BaseRates rates)
       : threshold_(static_cast<float>(settings.score_to_pass())),
-        min_effect_(static_cast<float>(settings.min_effect)),
-        negligible_(static_cast<float>(limits.negligible)),
+        floor_(floor),
         residuals_(peers),
         presence_(peers),
         offset_(whole_blocks(peers)),
         distance_(whole_blocks(peers)),
         long_offset_(whole_blocks(peers)),
         suspects_(settings.continuity),
-        silences_(peers, settings.continuity) {}
+        plateaus_(peers, settings, floor, std::move(rates)) {}
 
-  void push(Time at, std::span<const float> samples, std::vector<Finding>& news) {
-    scratch_.resize(samples.size());
-    scratch_.erase(std::copy_if(samples.begin(), samples.end(), scratch_.begin(),
-                                [](float sample) { return is_sample(sample); }),
-                   scratch_.end());
-    silences_.push(at, sample_steps_.next(at), samples, scratch_.size(), news);
-    if (scratch_.size() < fewest_peers) return;
+  void push(const Row& row, Departures& departures, std::vector<Finding>& news) {
+    if (row.reporting < fewest_peers) return;
+    const Time at = row.at;
     const Duration step = window_steps_.next(at);
-    slide(samples, median_of(scratch_));
+    slide(row.samples, row.centre);
+    plateaus_.push(row, [&](Finding stuck) {
+      stuck.from_first_sample = departures.is_first_sample(stuck.peer, stuck.since);
+      suspects_.convict(stuck, news);
+    });
     if (!residuals_.full()) return;
     summarise();
     std::optional<Spreads> spreads;  // Most windows have nobody far enough out to need them.
     for (Id peer = 0; peer < presence_.size(); ++peer) {
-      if (!heard(peer) || !matters(distance_[peer], offset_[peer], level_)) continue;
+      if (!heard(peer) || !floor_.matters(distance_[peer], offset_[peer], level_)) continue;
       if (!spreads) spreads = measure_spreads();
       const float score = score_of(peer, *spreads);
-      if (score > threshold_) suspects_.accuse(evidence(peer, at, score), step, news);
+      if (score > threshold_) suspects_.accuse(evidence(peer, at, score), step, departures, news);
     }
-    suspects_.settle(
-        at, step, [this](Id peer) { return heard(peer); }, news);
+    const auto stands = [this](const Finding& finding) {
+      return !heard(finding.peer) || plateaus_.stays_apart(finding.peer, finding.at);
+    };
+    suspects_.settle(at, step, stands, departures, news);
   }
+
+  Plateaus::BaseRates& base_rates() { return plateaus_.base_rates(); }
 
  private:
   /// The samples that the long average remembers.
   static constexpr std::size_t memory = 64;
-  /// Turns a median absolute deviation into a normal distribution's standard deviation.
-  static constexpr float sigmas_per_deviation = 1.4826F;
-  /// Peers that agree exactly would make every score infinite.
-  static constexpr float highest_score = 1000;
-
-  /// The time between samples, capped so that a hole in the record counts as evidence of nothing.
-  class Steps {
-   public:
-    Duration next(Time at) {
-      const Duration gap = latest_ == never ? 0 : at - latest_;
-      const Duration step = previous_gap_ == 0 ? gap : std::min(gap, 2 * previous_gap_);
-      latest_ = at;
-      previous_gap_ = gap;
-      return step;
-    }
-
-   private:
-    Time latest_ = never;
-    Duration previous_gap_ = 0;
-  };
 
   struct Spreads {
     float window;
@@ -90,7 +75,10 @@ class RobustMethod {
   }
 
   /// A short gap repeats the residual. Repeating the value would draw a line that the peers leave.
+  /// It shrinks with their level, or a busy job's noise would be a departure from an idle one.
   void slide(std::span<const float> samples, float centre) {
+    const float before = std::abs(centres_[residuals_.slides() % detector_window]);
+    const float shrink = std::abs(centre) < before ? std::abs(centre) / before : 1;
     residuals_.slide();
     centres_[residuals_.slides() % detector_window] = centre;
     float* const newest = residuals_.row(0);
@@ -98,7 +86,7 @@ class RobustMethod {
     for (std::size_t peer = 0; peer < samples.size(); ++peer) {
       const bool present = is_sample(samples[peer]);
       presence_[peer] = static_cast<std::uint8_t>(presence_[peer] << 1U | (present ? 1 : 0));
-      const float held = (presence_[peer] & 0x0FU) != 0 ? previous[peer] : 0;
+      const float held = (presence_[peer] & 0x0FU) != 0 ? previous[peer] * shrink : 0;
       newest[peer] = present ? samples[peer] - centre : held;
     }
   }
@@ -120,13 +108,6 @@ class RobustMethod {
     }
   }
 
-  /// The floor on the size of the effect. It is a ratio of the larger level to the smaller, so that
-  /// twice the latency and half the throughput weigh the same.
-  [[nodiscard]] bool matters(float size, float offset, float level) const {
-    return size > negligible_ &&
-           size > min_effect_ * std::min(std::abs(level), std::abs(level + offset));
-  }
-
   float median_among(const std::vector<Id>& peers, const std::vector<float>& values) {
     scratch_.resize(peers.size());
     std::transform(peers.begin(), peers.end(), scratch_.begin(),
@@ -138,7 +119,7 @@ class RobustMethod {
   /// if a majority agree with each other to within the floor, the rest are left out.
   void narrow_yardstick() {
     const auto far = [this](Id peer) {
-      return matters(std::abs(long_offset_[peer]), long_offset_[peer], long_level_);
+      return floor_.matters(std::abs(long_offset_[peer]), long_offset_[peer], long_level_);
     };
     std::size_t near = 0;
     float lowest = 0;
@@ -149,7 +130,7 @@ class RobustMethod {
       lowest = std::min(lowest, long_offset_[peer]);
       highest = std::max(highest, long_offset_[peer]);
     }
-    if (2 * near > yardstick_.size() && !matters(highest - lowest, 0, long_level_)) {
+    if (2 * near > yardstick_.size() && !floor_.matters(highest - lowest, 0, long_level_)) {
       std::erase_if(yardstick_, far);
     }
   }
@@ -179,8 +160,9 @@ class RobustMethod {
     const float now = offset_[peer];
     const float lasting = long_offset_[peer] - spreads.long_centre;
     // The average outlives a spike, so it counts only while the window agrees with it.
-    const bool lasts = (now > 0) == (lasting > 0) && matters(std::abs(now), now, level_) &&
-                       matters(std::abs(lasting), lasting, long_level_ + spreads.long_centre);
+    const bool lasts =
+        (now > 0) == (lasting > 0) && floor_.matters(std::abs(now), now, level_) &&
+        floor_.matters(std::abs(lasting), lasting, long_level_ + spreads.long_centre);
     return lasts ? std::max(score, ratio(std::abs(lasting), spreads.long_run)) : score;
   }
 
@@ -191,9 +173,7 @@ class RobustMethod {
   }
 
   float threshold_;
-  float min_effect_;
-  float negligible_;
-  Steps sample_steps_;
+  EffectFloor floor_;
   Steps window_steps_;
   Window residuals_;
   std::array<float, detector_window> centres_{};
@@ -206,7 +186,7 @@ class RobustMethod {
   std::vector<float> scratch_;
   std::vector<Id> yardstick_;  ///< The machines from which the spreads are measured.
   Suspects suspects_;
-  Silences silences_;
+  Plateaus plateaus_;
 };
 
 }  // namespace fleet::detail

@@ -67,7 +67,8 @@ struct Detection {
   std::size_t machines = 0;        ///< How many were compared; 0 if nothing could be.
   std::vector<std::string> nodes;  ///< Their nodes, in order of appearance.
   std::size_t metrics = 0;
-  std::vector<std::string> notes;  ///< What was assumed, and what was left out and why.
+  std::vector<std::string> notes;     ///< What was assumed, and what was left out and why.
+  std::vector<std::string> warnings;  ///< The notes for which a fault may have been missed.
 };
 
 /// Searches arrays in memory. Throws `Error` on a malformed grid or bad settings.
@@ -78,9 +79,12 @@ Detection detect(const std::vector<MetricGrid>& grids, const DetectOptions& opti
 Detection detect_in_files(const std::vector<std::string>& paths, const ImportOptions& import = {},
                           const DetectOptions& options = {}, const FileSystem& files = {});
 
-/// A line for each outlier and a closing line, for people.
+/// Throws `Error`, with the reasons, if nothing could be compared.
+void require_comparison(const Detection& detection);
+
+/// A line for each outlier and each warning, and a closing line, for people.
 std::string detection_text(const Detection& detection);
-/// An `outlier` event for each, as in a decision log.
+/// An `outlier` event for each, as in a decision log, and then a `warning` event for each warning.
 std::string detection_jsonl(const Detection& detection);
 
 }  // namespace fleet::io
