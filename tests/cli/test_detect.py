@@ -270,7 +270,8 @@ def test_prometheus_series_name_the_gpu_and_the_time(fleetsim):
 def test_text_gives_the_evidence_and_keeps_names_as_text(fleetsim):
     text = table(lambda node, _: 50 if node == 3 else 100).replace("n3", "n\x1b[2J")
     assert fleetsim("detect", fleetsim.write("m.csv", text)).stdout.splitlines() == [
-        "310s  n\\x1b[2J  load  low: 50 against 100 for 4 peers, score 1000.0, from the first sample",
+        "310s  n\\x1b[2J  load  low: 50 against 100 for 4 peers, score 1000.0, "
+        "from the first sample",
         "1 outlier among 5 machines, on 1 metric over 19.8 minutes.",
     ]
 

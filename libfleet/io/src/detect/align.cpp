@@ -14,6 +14,19 @@ Duration median_duration(std::vector<Duration>& spans) {
   return *middle;
 }
 
+/// Where most samples are lost, the median gap is several intervals. The short gaps show that, by
+/// dividing nearly all the others.
+Duration interval_of(std::vector<Duration>& gaps) {
+  const Duration median = median_duration(gaps);
+  const auto decile = gaps.begin() + static_cast<std::ptrdiff_t>(gaps.size() / 10);
+  std::nth_element(gaps.begin(), decile, gaps.end());
+  const Duration unit = *decile;
+  if (median - unit < unit / 2) return median;
+  const auto whole = std::ranges::count_if(
+      gaps, [&](Duration gap) { return std::min(gap % unit, unit - gap % unit) <= unit / 8; });
+  return 10 * static_cast<std::size_t>(whole) >= 9 * gaps.size() ? unit : median;
+}
+
 /// The typical machine's typical interval, or 0 if none has one.
 Duration sampling_interval(const std::vector<PeerSeries>& series) {
   std::vector<Duration> intervals;
@@ -23,7 +36,7 @@ Duration sampling_interval(const std::vector<PeerSeries>& series) {
       const Duration gap = one.points[index].at - one.points[index - 1].at;
       if (gap > 0) gaps.push_back(gap);
     }
-    if (!gaps.empty()) intervals.push_back(median_duration(gaps));
+    if (!gaps.empty()) intervals.push_back(interval_of(gaps));
   }
   return intervals.empty() ? 0 : median_duration(intervals);
 }

@@ -110,7 +110,7 @@ class Spells {
   /// the forecast a Lomax distribution: the fewer the spells, the longer its tail.
   [[nodiscard]] double limit_of(const Tails& tails) const {
     double limit = 0;
-    for (std::size_t level = 0; level < levels && tails[level].spells >= (level == 0 ? 2 : 3);
+    for (std::size_t level = 0; level < levels && tails[level].spells >= (level == 0 ? 2.F : 3.F);
          ++level) {
       const double too_often = tails[level].spells / (allowed_per_day_ * machine_days_);
       if (!(too_often > 1)) break;
