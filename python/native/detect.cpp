@@ -30,7 +30,7 @@ class DetectSubject : public Subject {
     if (name == "decisions") return outlier_lines();
     if (name == "text") return detection_text(found_);
     if (name == "notes") return json_texts(found_.notes);
-    if (name == "warnings") return "[]";
+    if (name == "warnings") return json_texts(found_.warnings);
     if (name == "page") return detection_page(found_, title_);
     if (name == "bands") return bands();
     if (name != "summary") question.refuse();
@@ -40,7 +40,7 @@ class DetectSubject : public Subject {
   }
 
  private:
-  /// The warnings are among the notes, and would be rows with no machine here.
+  /// Warnings would be rows with no machine.
   [[nodiscard]] std::string outlier_lines() const {
     fleet::io::Detection outliers = found_;
     outliers.warnings.clear();

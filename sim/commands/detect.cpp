@@ -35,7 +35,7 @@ Exit run_detect(const Arguments& arguments) {
       fleet::io::detect_in_files(arguments.operands, import_options_from(arguments),
                                  detect_options_from(arguments), arguments.files);
   fleet::io::require_comparison(detection);
-  for (const std::string& line : detection.notes) note(line);
+  show_notes(detection.notes, detection.warnings);
   fleet::io::detail::write_standard_output(arguments.text("format") == "jsonl"
                                                ? fleet::io::detection_jsonl(detection)
                                                : fleet::io::detection_text(detection));

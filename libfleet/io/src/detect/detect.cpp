@@ -134,6 +134,7 @@ void require_comparison(const Detection& detection) {
   if (detection.machines > 0) return;
   std::string message = "nothing could be compared";
   for (const std::string& note : detection.notes) message += "; " + note;
+  for (const std::string& warning : detection.warnings) message += "; " + warning;
   throw Error(message);
 }
 

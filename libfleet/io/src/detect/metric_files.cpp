@@ -67,8 +67,8 @@ class PeerSets {
          read_series(reading, query_, [this](const Sample& sample) { add(sample); })) {
       text_columns_.push_back({"text, so not compared (see --group-by)", column});
     }
-    notes_.push_back(reading.input.name() + ": " + reading.tally.text());
-    if (!reading.tally.first_bad.empty()) warnings_.push_back(notes_.back());
+    (reading.tally.first_bad.empty() ? notes_ : warnings_)
+        .push_back(reading.input.name() + ": " + reading.tally.text());
   }
 
   /// Throws if the files lack something that was asked for.
@@ -198,7 +198,9 @@ Detection detect_in_files(const std::vector<std::string>& paths, const ImportOpt
   const detail::Listing listing = detail::list_files(paths, import.exclude, files);
   for (const detail::ListedFile& file : listing.files) sets.read(files, file.path);
   sets.check({detail::join(detail::words_of(paths), ", ")});
-  return sets.search(options);
+  Detection detection = sets.search(options);
+  std::ranges::copy(listing.warnings, std::back_inserter(detection.warnings));
+  return detection;
 }
 
 }  // namespace fleet::io

@@ -20,14 +20,13 @@ void add_notes(const std::vector<Remark>& remarks, Detection& detection) {
     warnings.resize(whats.size(), warns);
     subjects[id].intern(group.empty() ? metric : fmt::format("{} of {}", metric, group));
   }
-  std::vector<std::string>& notes = detection.notes;
   for (Id id = 0; id < whats.size(); ++id) {
     Words named = words_of(subjects[id].all());
     const std::size_t more = named.size() - std::min(named.size(), most_named);
     named.resize(named.size() - more);
+    std::vector<std::string>& notes = warnings[id] ? detection.warnings : detection.notes;
     notes.push_back(fmt::format("{}: {}", whats[id], join(named, ", ")));
     if (more > 0) notes.back() += fmt::format(" and {} more", more);
-    if (warnings[id]) detection.warnings.push_back(notes.back());
   }
 }
 

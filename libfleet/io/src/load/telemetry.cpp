@@ -48,6 +48,9 @@ void declare_synthetic(Keys& keys, Draft& draft, const DetectorSettings& setting
 
 Records records_of(const Detection& detection, const Location& where) {
   Records records{.absolute = detection.absolute, .notes = detection.notes};
+  for (const std::string& warning : detection.warnings) {
+    records.warnings.push_back("in the recorded telemetry, " + warning);
+  }
   Vocabulary& names = records.names;
   for (const std::string& node : detection.nodes) names.nodes.intern(node);
   for (const Outlier& outlier : detection.outliers) {
@@ -75,11 +78,10 @@ void declare_recorded(Keys& keys, Draft& draft, const DetectorSettings& settings
   if (!keys.done()) return;
   const FileSystem& files = draft.options.files;
   const Detection detection = detect_in_files(record_paths(*given, files), import, options, files);
-  if (detection.machines == 0) {
-    given->refuse("nothing could be compared; " + detection.notes.back());
-  }
-  for (const std::string& warning : detection.warnings) {
-    draft.setup.notes.push_back("warning: in the recorded telemetry, " + warning);
+  try {
+    require_comparison(detection);
+  } catch (const Error& error) {
+    given->refuse(error.what());
   }
   const Location where = keys.value().where();
   draft.traces.push_back({records_of(detection, where), {}, where, detection.start});

@@ -58,7 +58,7 @@ std::string detection_page(const Detection& detection, std::string_view name) {
                    {"suspects", page_number(static_cast<double>(suspects.size()))},
                    {"total", page_number(static_cast<double>(detection.outliers.size()))},
                    {"notes", page_texts(detection.notes)},
-                   {"warnings", page_texts({})},
+                   {"warnings", page_texts(detection.warnings)},
                    {"calendar", calendar},
                    {"outliers", page_list(outliers)}}));
 }

@@ -67,8 +67,8 @@ struct Detection {
   std::size_t machines = 0;        ///< How many were compared; 0 if nothing could be.
   std::vector<std::string> nodes;  ///< Their nodes, in order of appearance.
   std::size_t metrics = 0;
-  std::vector<std::string> notes;     ///< What was assumed, and what was left out and why.
-  std::vector<std::string> warnings;  ///< The notes for which a fault may have been missed.
+  std::vector<std::string> notes;     ///< What was read and assumed.
+  std::vector<std::string> warnings;  ///< What was left out and could hide a fault.
 };
 
 /// Searches arrays in memory. Throws `Error` on a malformed grid or bad settings.
