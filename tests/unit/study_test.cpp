@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <cmath>
 #include <vector>
 
 #include "fleet/study/compare.hpp"
@@ -57,10 +58,21 @@ TEST_CASE("records in memory can be compared, and the comparison cancelled") {
 TEST_CASE("intervals agree with tables of Student's t beyond the built-in ones") {
   for (const auto& [count, t] : {std::pair{11, 2.2281}, {21, 2.0860}, {101, 1.9840}}) {
     std::vector<double> samples(count);
-    samples[0] = count;  // The mean and its standard error are both 1.
-    CHECK(interval_of_mean(samples).value_or(Interval{}).high ==
-          doctest::Approx(1 + t).epsilon(1e-4));
+    // With no skewness, a mean of 0 and a standard error of 1.
+    samples[0] = std::sqrt(count * (count - 1) / 2.0);
+    samples[1] = -samples[0];
+    CHECK(interval_of_mean(samples).value_or(Interval{}).high == doctest::Approx(t).epsilon(1e-4));
   }
+}
+
+TEST_CASE("a seed that wins by far more than the rest does not put the win in doubt") {
+  const std::vector<double> changes{-24, -43, -24, -43, -174, -24, -24, -35, -792, -413};
+  CHECK(interval_of_mean(changes).value_or(Interval{}).high < 0);
+}
+
+TEST_CASE("a difference that only one seed shows names no winner") {
+  const std::vector<double> changes{0, 0, 0, 0, 0, 0, 0, 0, 0, 500};
+  CHECK(interval_of_mean(changes).value_or(Interval{1, 1}).low < 0);
 }
 
 }  // namespace

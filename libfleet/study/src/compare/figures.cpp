@@ -8,6 +8,7 @@
 
 #include "fleet/io/detail/text.hpp"
 #include "fleet/kernel/hash.hpp"
+#include "fleet/kernel/math.hpp"
 
 namespace fleet::study {
 namespace {
@@ -33,6 +34,18 @@ Summary reduced(std::span<const Summary> runs, const auto& reduce) {
     if (std::all_of(runs.begin(), runs.end(), knows)) all[figure] = reduce(figure);
   }
   return all;
+}
+
+constexpr std::size_t fewest_for_skewness = 8;
+
+/// Moves a quantile of Student's t to allow for skewness (Hall 1992, in the form of Willink 2005).
+/// Without this, one seed that wins by far more than the rest would put the win in doubt.
+double skewed(double t, double a) {
+  const double cube = 1 + 6 * a * (t - a);
+  const double root =
+      cube == 0 ? 0 : std::copysign(fleet::detail::portable_pow(std::abs(cube), 1.0 / 3), cube);
+  // (root - 1) / 2a, in a form that holds as `a` nears zero.
+  return 3 * (t - a) / (root * root + root + 1);
 }
 
 }  // namespace
@@ -90,9 +103,22 @@ std::optional<Interval> interval_of_mean(std::span<const double> samples) {
   for (const double sample : samples) offsets += sample - samples[0];
   const double mean = samples[0] + offsets / count;
   double squares = 0;
-  for (const double sample : samples) squares += (sample - mean) * (sample - mean);
-  const double margin = student_t(samples.size() - 1) * std::sqrt(squares / (count - 1) / count);
-  return Interval{mean - margin, mean + margin};
+  double cubes = 0;
+  for (const double sample : samples) {
+    squares += (sample - mean) * (sample - mean);
+    cubes += (sample - mean) * (sample - mean) * (sample - mean);
+  }
+  if (squares == 0) return Interval{mean, mean};
+  const double deviation = std::sqrt(squares / (count - 1));
+  const double skewness =
+      samples.size() < fewest_for_skewness
+          ? 0
+          : cubes * count / (count - 1) / (count - 2) / (deviation * deviation * deviation);
+  const auto bound = [&](double t) {
+    return mean - skewed(t, skewness / 6 / std::sqrt(count)) * deviation / std::sqrt(count);
+  };
+  const double t = student_t(samples.size() - 1);
+  return Interval{bound(t), bound(-t)};
 }
 
 std::string figure_in_words(Figure figure, std::optional<double> value) {
