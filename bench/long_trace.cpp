@@ -7,16 +7,16 @@
 #include <iterator>
 #include <string>
 
-#include "fleet/io/detail/files.hpp"
 #include "fleet/kernel/draw.hpp"
+#include "util/files.hpp"
 
 namespace fleet::bench {
 
 void print_long_trace(std::uint64_t nodes, std::uint64_t signals, std::uint64_t days) {
-  const detail::Draw luck(1, "long trace");
+  const Draw luck(1, "long trace");
   std::string text;
   for (std::uint64_t index = 0; index < signals; ++index) {
-    const detail::Draw draw = luck.of(index);
+    const Draw draw = luck.of(index);
     const auto out = std::back_inserter(text);
     fmt::format_to(out, R"({{"at":{},"node":"gpu-{:05}","kind":)", index * days * 86'400 / signals,
                    draw.of("node").below(nodes));
@@ -27,7 +27,7 @@ void print_long_trace(std::uint64_t nodes, std::uint64_t signals, std::uint64_t 
     }
     text += "}\n";
     if (text.size() < 65'536 && index + 1 < signals) continue;
-    io::detail::write_standard_output(text);
+    io::write_standard_output(text);
     text.clear();
   }
 }

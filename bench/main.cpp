@@ -11,9 +11,9 @@
 #include <string_view>
 
 #include "busy_day.hpp"
-#include "fleet/io/detail/files.hpp"
 #include "long_trace.hpp"
 #include "support/tick_case.hpp"
+#include "util/files.hpp"
 
 namespace fleet::bench {
 namespace {
@@ -25,9 +25,9 @@ void write_busy_day(const std::string& folder) {
                          name_of(signal.kind));
     trace += signal.job == no_id ? "}\n" : fmt::format(",\"job\":\"job{}\"}}\n", signal.job);
   }
-  io::detail::write_file(folder + "/day.jsonl", trace);
-  io::detail::write_file(folder + "/day.yaml",
-                         testing::scenario_text(busy_day(), R"( "traces": ["day.jsonl"],)"));
+  io::write_file(folder + "/day.jsonl", trace);
+  io::write_file(folder + "/day.yaml",
+                 testing::scenario_text(busy_day(), R"( "traces": ["day.jsonl"],)"));
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 #include <array>
 #include <filesystem>
 
-#include "fleet/io/detail/files.hpp"
 #include "fleet/io/records.hpp"
+#include "util/files.hpp"
 
 namespace {
 
@@ -15,7 +15,7 @@ constexpr int record_lines = 1'000'000;
 
 class RecordFile {
  public:
-  explicit RecordFile(const std::string& content) { fleet::io::detail::write_file(path_, content); }
+  explicit RecordFile(const std::string& content) { fleet::io::write_file(path_, content); }
   RecordFile(const RecordFile&) = delete;
   RecordFile& operator=(const RecordFile&) = delete;
   ~RecordFile() { ::unlink(path_.c_str()); }

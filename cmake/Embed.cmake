@@ -8,9 +8,9 @@ foreach(file IN LISTS FILES)
   string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
   string(APPEND entries "      {\"${name}\", {\"${escaped}\", ${size}}},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"fleet/io/detail/files.hpp\"
+file(WRITE ${OUTPUT} "#include \"util/files.hpp\"
 
-const std::vector<fleet::io::detail::EmbeddedFile>& fleet::io::detail::embedded_files() {
+const std::vector<fleet::io::EmbeddedFile>& fleet::io::embedded_files() {
   static const std::vector<EmbeddedFile> files{
 ${entries}  };
   return files;

@@ -3,18 +3,19 @@ include(GNUInstallDirs)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/fleetsim)
 
-function(fleet_install name headers export)
+function(fleet_install name export)
   set_target_properties(fleet_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS fleet_${name} EXPORT ${export} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-  install(DIRECTORY ${headers}/fleet TYPE INCLUDE)
 endfunction()
 
 # Two exports, so that the core can be found where the others' dependencies are absent.
-fleet_install(core libfleet/include fleetsim-core)
+fleet_install(core fleetsim-core)
+install(DIRECTORY libfleet/include/fleet TYPE INCLUDE PATTERN io EXCLUDE PATTERN study EXCLUDE)
 install(EXPORT fleetsim-core NAMESPACE fleet:: DESTINATION ${config_folder})
 if(NOT FLEETSIM_CORE_ONLY)
-  fleet_install(io libfleet/io/include fleetsim-compiled)
-  fleet_install(study libfleet/study/include fleetsim-compiled)
+  fleet_install(io fleetsim-compiled)
+  fleet_install(study fleetsim-compiled)
+  install(DIRECTORY libfleet/include/fleet TYPE INCLUDE)
   install(EXPORT fleetsim-compiled NAMESPACE fleet:: DESTINATION ${config_folder})
   install(TARGETS fleetsim)
   install(DIRECTORY policies scenarios schemas traces DESTINATION ${CMAKE_INSTALL_DATADIR}/fleetsim

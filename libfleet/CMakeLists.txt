@@ -14,6 +14,5 @@ if(NOT FLEETSIM_CORE_ONLY)
     message(FATAL_ERROR "fleet::io needs ${fleetsim_missing}. "
                         "With -DFLEETSIM_CORE_ONLY=ON, fleet::core needs nothing.")
   endif()
-  add_subdirectory(io)
-  add_subdirectory(study)
+  add_subdirectory(src)
 endif()

@@ -6,10 +6,10 @@
 #include <filesystem>
 #include <map>
 
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/text.hpp"
-#include "fleet/io/detail/yaml.hpp"
 #include "process.hpp"
+#include "util/files.hpp"
+#include "util/text.hpp"
+#include "util/yaml.hpp"
 
 namespace fleetsim {
 namespace {
@@ -21,23 +21,22 @@ std::string file_name_in(const std::string& url) {
   return path.substr(path.rfind('/') + 1);
 }
 
-CatalogEntry read_catalog_entry(const fleet::io::detail::yaml::Value& item) {
-  namespace detail = fleet::io::detail;
+CatalogEntry read_catalog_entry(const fleet::io::yaml::Value& item) {
   if (!item.is_map()) item.expected("a map");
   CatalogEntry entry{item.key};
   const std::map<std::string_view, std::string*> members{
       {"about", &entry.about},  {"credit", &entry.credit}, {"licence", &entry.licence},
       {"home", &entry.home},    {"url", &entry.url},       {"sha256", &entry.sha256},
       {"replay", &entry.replay}};
-  detail::Words keys;
+  fleet::io::Words keys;
   for (const auto& member : members) keys.push_back(member.first);
   for (const auto& value : item.items) {
-    if (!members.contains(value.key)) value.refuse(detail::unknown_word("key", value.key, keys));
+    if (!members.contains(value.key)) value.refuse(fleet::io::unknown_word("key", value.key, keys));
     if (!value.is_scalar()) value.expected("text");
-    *members.at(value.key) = detail::trim(value.text);
+    *members.at(value.key) = fleet::io::trim(value.text);
   }
   if (entry.url.empty()) return entry;
-  entry.sha256 = detail::lower(entry.sha256);
+  entry.sha256 = fleet::io::lower(entry.sha256);
   if (entry.sha256.size() != sha256_digits ||
       entry.sha256.find_first_not_of("0123456789abcdef") != std::string::npos) {
     item.refuse("a 'url' needs a 'sha256' of 64 hex digits");
@@ -75,10 +74,10 @@ void download_checked(const CatalogEntry& entry, const std::string& path) {
 }  // namespace
 
 std::vector<CatalogEntry> read_catalog(const std::string& path) {
-  namespace detail = fleet::io::detail;
   const std::string built_in = "traces/catalog.yaml";
-  const auto root = path.empty() ? detail::yaml::parse(detail::embedded(built_in).value(), built_in)
-                                 : detail::yaml::parse(detail::read_file(path), path);
+  const auto root = path.empty()
+                        ? fleet::io::yaml::parse(fleet::io::embedded(built_in).value(), built_in)
+                        : fleet::io::yaml::parse(fleet::io::read_file(path), path);
   if (!root.is_map()) root.refuse("a catalog maps each name to its entry");
   std::vector<CatalogEntry> entries;
   entries.reserve(root.items.size());
@@ -93,16 +92,15 @@ std::string download(const CatalogEntry& entry, const std::string& folder) {
                                        entry.home.empty() ? "its authors" : entry.home));
   }
   std::string path = (fs::path(folder) / file_name_in(entry.url)).string();
-  if (fleet::io::detail::is_file(path)) {
+  if (fleet::io::is_file(path)) {
     if (sha256_of(path) == entry.sha256) return path;
     throw fleet::io::Error({path}, "a different file is already there; move it, or use --out");
   }
   std::error_code ignored;  // check_writable gives the cause.
   fs::create_directories(folder, ignored);
-  fleet::io::detail::check_writable(path);
-  const std::string draft =
-      fleet::io::detail::beside(path, fmt::format(".fetch.{}.tmp", ::getpid()));
-  const fleet::io::detail::SignalDelay delay;
+  fleet::io::check_writable(path);
+  const std::string draft = fleet::io::beside(path, fmt::format(".fetch.{}.tmp", ::getpid()));
+  const fleet::io::SignalDelay delay;
   try {
     download_checked(entry, draft);
     fs::rename(draft, path);

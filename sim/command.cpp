@@ -8,16 +8,15 @@
 #include <boost/program_options/value_semantic.hpp>
 #include <cstdio>
 
-#include "fleet/io/detail/scalars.hpp"
-#include "fleet/io/detail/text.hpp"
 #include "fleet/io/error.hpp"
+#include "util/scalars.hpp"
+#include "util/text.hpp"
 
 namespace fleetsim {
 namespace {
 
 namespace po = boost::program_options;
 using fleet::io::Error;
-namespace text = fleet::io::detail;
 
 std::vector<po::option> tokenise(const Command& command, const std::vector<std::string>& words) {
   po::options_description known;
@@ -36,8 +35,7 @@ std::vector<po::option> tokenise(const Command& command, const std::vector<std::
     std::vector<std::string> names;
     for (const Option& option : command.options) names.push_back("--" + option.name);
     const std::string typed = unknown.get_option_name();
-    throw Error(
-        text::unknown_word("option", typed.substr(0, typed.find('=')), text::words_of(names)));
+    throw Error(io::unknown_word("option", typed.substr(0, typed.find('=')), io::words_of(names)));
   } catch (const po::error& error) {
     throw Error(error.what());
   }
@@ -47,11 +45,11 @@ void check_option(const Option& option, const std::vector<std::string>& values) 
   const fleet::io::Location where{"--" + option.name};
   if (values.size() > 1 && !option.repeats) throw Error(where, "given more than once");
   if (option.value.empty()) return;
-  const text::Words choices = text::split(option.value, '|');
+  const io::Words choices = io::split(option.value, '|');
   for (const std::string& value : values) {
     if (value.empty() || value.starts_with("--")) throw Error(where, "needs " + option.value);
     if (choices.size() > 1 && std::find(choices.begin(), choices.end(), value) == choices.end()) {
-      throw Error(where, text::unknown_word("value", value, choices));
+      throw Error(where, io::unknown_word("value", value, choices));
     }
   }
 }
@@ -59,7 +57,7 @@ void check_option(const Option& option, const std::vector<std::string>& values) 
 void check_operands(const Command& command, const std::vector<std::string>& operands) {
   std::size_t least = 0;
   std::size_t most = 0;
-  for (const std::string_view word : text::split(command.operands, ' ')) {
+  for (const std::string_view word : io::split(command.operands, ' ')) {
     if (word.empty()) continue;
     if (!word.starts_with('[')) ++least;
     most += word.find("...") == std::string_view::npos ? 1 : operands.size();
@@ -97,7 +95,7 @@ std::vector<std::string> Arguments::all(const std::string& option) const {
 std::optional<std::int64_t> Arguments::integer(const std::string& option, std::int64_t least,
                                                std::int64_t most) const {
   if (!has(option)) return std::nullopt;
-  const auto number = fleet::io::detail::parse_integer(text(option));
+  const auto number = fleet::io::parse_integer(text(option));
   if (number && *number >= least && *number <= most) return number;
   throw Error({"--" + option},
               fmt::format("'{}' is not a whole number from {} to {}", text(option), least, most));
@@ -133,7 +131,7 @@ std::string help_text(const Command& command) {
 
 void note(std::string_view line) {
   // A failure to report has nowhere to be reported.
-  static_cast<void>(std::fputs((text::printable(line) + '\n').c_str(), stderr));
+  static_cast<void>(std::fputs((io::printable(line) + '\n').c_str(), stderr));
 }
 
 void show_notes(const std::vector<std::string>& notes, const std::vector<std::string>& warnings) {

@@ -11,6 +11,8 @@
 
 namespace fleetsim {
 
+namespace io = fleet::io;
+
 enum class Exit : std::uint8_t { done = 0, failed = 1, bad_input = 2 };
 
 struct Option {

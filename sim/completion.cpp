@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "command.hpp"
-#include "fleet/io/detail/files.hpp"
+#include "util/files.hpp"
 
 namespace fleetsim {
 namespace {
@@ -19,7 +19,7 @@ struct Offer {
 std::string preset_words() {
   constexpr std::string_view folder = "policies/";
   std::string words;
-  for (const auto& file : fleet::io::detail::embedded_files()) {
+  for (const auto& file : fleet::io::embedded_files()) {
     if (!file.path.starts_with(folder)) continue;
     const std::string_view name = file.path.substr(folder.size());
     words += fmt::format("{}{}", words.empty() ? "" : " ", name.substr(0, name.rfind('.')));

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "fleet/io/detail/calendar.hpp"
-#include "fleet/io/detail/scalars.hpp"
-#include "fleet/io/detail/text.hpp"
-#include "fleet/io/detail/time_reader.hpp"
+#include "ingest/time_reader.hpp"
+#include "util/calendar.hpp"
+#include "util/scalars.hpp"
+#include "util/text.hpp"
 
 namespace fleetsim {
 namespace {
@@ -13,17 +13,16 @@ namespace {
 std::vector<std::string> listed_in(const Arguments& arguments, const std::string& option) {
   std::vector<std::string> items;
   for (const std::string& list : arguments.all(option)) {
-    for (const std::string_view item : fleet::io::detail::split(list, ',')) {
-      items.emplace_back(fleet::io::detail::trim(item));
+    for (const std::string_view item : fleet::io::split(list, ',')) {
+      items.emplace_back(fleet::io::trim(item));
     }
   }
   return items;
 }
 
 std::map<std::string, std::string> mapped_columns(const Arguments& arguments) {
-  const fleet::io::detail::Words fields{"at",       "node",  "until", "kind",   "name",
-                                        "code",     "job",   "gpu",   "metric", "value",
-                                        "duration", "nodes", "gpus",  "link"};
+  const fleet::io::Words fields{"at",  "node",   "until", "kind",     "name",  "code", "job",
+                                "gpu", "metric", "value", "duration", "nodes", "gpus", "link"};
   std::map<std::string, std::string> columns;
   for (const std::string& entry : arguments.all("map")) {
     const std::size_t equals = entry.find('=');
@@ -32,7 +31,7 @@ std::map<std::string, std::string> mapped_columns(const Arguments& arguments) {
     }
     const std::string field = entry.substr(0, equals);
     if (std::find(fields.begin(), fields.end(), field) == fields.end()) {
-      throw fleet::io::Error({"--map"}, fleet::io::detail::unknown_word("field", field, fields));
+      throw fleet::io::Error({"--map"}, fleet::io::unknown_word("field", field, fields));
     }
     if (!columns.emplace(field, entry.substr(equals + 1)).second) {
       throw fleet::io::Error({"--map"}, "'" + field + "' is given more than once");
@@ -45,7 +44,7 @@ std::optional<fleet::Time> boot_time_from(const Arguments& arguments, const std:
   if (!arguments.has("boot-time")) return std::nullopt;
   const std::string text = arguments.text("boot-time");
   try {
-    const auto stamp = fleet::io::detail::TimeReader({.timezone = zone}, "").read(text);
+    const auto stamp = fleet::io::TimeReader({.timezone = zone}, "").read(text);
     if (stamp.absolute) return stamp.at;
   } catch (const fleet::io::Error&) {  // NOLINT(bugprone-empty-catch): one message serves all.
   }
@@ -80,7 +79,7 @@ fleet::io::ImportOptions import_options_from(const Arguments& arguments) {
   if (const auto year = arguments.integer("year", 1970, 2968))
     options.year = static_cast<int>(*year);
   options.timezone = arguments.text("timezone", options.timezone);
-  fleet::io::detail::check_zone(options.timezone, {"--timezone"});
+  fleet::io::check_zone(options.timezone, {"--timezone"});
   options.boot_time = boot_time_from(arguments, options.timezone);
   if (arguments.has("date-order")) {
     options.date_order =
@@ -92,7 +91,7 @@ fleet::io::ImportOptions import_options_from(const Arguments& arguments) {
   options.series = arguments.text("series", options.series);
   if (arguments.has("outage-length")) {
     options.outage_length =
-        fleet::io::detail::parse_duration(arguments.text("outage-length"), {"--outage-length"});
+        fleet::io::parse_duration(arguments.text("outage-length"), {"--outage-length"});
   }
   options.short_hosts = arguments.has("short-hosts");
   options.skip_bad = arguments.has("skip-bad");

@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "fleet/io/detail/scalars.hpp"
 #include "import_options.hpp"
+#include "util/scalars.hpp"
 
 namespace fleetsim {
 
@@ -41,14 +41,14 @@ fleet::io::LoadOptions load_options_from(const Arguments& arguments) {
   options.sets = arguments.all("set");
   options.seed = arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max());
   options.import = import_options_from(arguments);
-  if (const auto nodes = arguments.integer("nodes", 1, fleet::io::detail::most_nodes)) {
+  if (const auto nodes = arguments.integer("nodes", 1, fleet::io::most_nodes)) {
     options.nodes = static_cast<std::uint32_t>(*nodes);
   }
   options.labels = arguments.text("labels");
   options.infer = !arguments.has("no-infer");
   options.world = arguments.text("world");
   options.workload = arguments.text("workload");
-  if (const auto nodes = arguments.integer("scale-to", 1, fleet::io::detail::most_nodes)) {
+  if (const auto nodes = arguments.integer("scale-to", 1, fleet::io::most_nodes)) {
     options.scale_to = static_cast<std::uint32_t>(*nodes);
   }
   options.from = arguments.text("from");

@@ -6,8 +6,8 @@
 #include <new>
 
 #include "command.hpp"
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/text.hpp"
+#include "util/files.hpp"
+#include "util/text.hpp"
 #include "work_options.hpp"
 
 namespace fleetsim {
@@ -26,21 +26,21 @@ std::string overview() {
 }
 
 Exit show(const std::string& text) {
-  fleet::io::detail::write_standard_output(text);
+  fleet::io::write_standard_output(text);
   return Exit::done;
 }
 
 Exit run(const Command& command, const Arguments& arguments) {
-  if (declare_outputs(command, arguments)) fleet::io::detail::hold_output_errors();
+  if (declare_outputs(command, arguments)) fleet::io::hold_output_errors();
   const Exit status = command.run(arguments);
-  fleet::io::detail::throw_held_output_error();
+  fleet::io::throw_held_output_error();
   return status;
 }
 
 Exit dispatch(std::vector<std::string> words) {
   if (words.empty()) {
     const std::string help = overview();
-    for (const auto line : fleet::io::detail::split(help, '\n')) note(line);
+    for (const auto line : fleet::io::split(help, '\n')) note(line);
     return Exit::bad_input;
   }
   if (words[0] == "--version") return show("fleetsim " FLEETSIM_VERSION "\n");
@@ -49,14 +49,14 @@ Exit dispatch(std::vector<std::string> words) {
     if (words.size() == 1) return show(overview());
     words = {words[1], "--help"};
   }
-  fleet::io::detail::Words names;
+  fleet::io::Words names;
   for (const Command& command : commands()) {
     names.push_back(command.name);
     if (command.name != words[0]) continue;
     if (std::any_of(words.begin(), words.end(), asks_help)) return show(help_text(command));
     return run(command, parse_arguments(command, {words.begin() + 1, words.end()}));
   }
-  throw fleet::io::Error(fleet::io::detail::unknown_word("command", words[0], names));
+  throw fleet::io::Error(fleet::io::unknown_word("command", words[0], names));
 }
 
 }  // namespace

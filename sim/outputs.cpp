@@ -1,15 +1,14 @@
 #include "command.hpp"
-#include "fleet/io/detail/files.hpp"
 #include "fleet/io/load.hpp"
+#include "util/files.hpp"
 
 namespace fleetsim {
 namespace {
 
 /// As after `--summary *.log`, where the output's own name was forgotten.
 bool looks_like_input(const std::string& path) {
-  namespace io = fleet::io;
-  if (!io::detail::is_file(path)) return false;
-  return io::is_scenario(path) ? !io::detail::read_file(path).starts_with("{\n  \"policy\"")
+  if (!io::is_file(path)) return false;
+  return io::is_scenario(path) ? !io::read_file(path).starts_with("{\n  \"policy\"")
                                : io::holds_records(path);
 }
 
@@ -19,8 +18,8 @@ bool declare_outputs(const Command& command, const Arguments& arguments) {
   bool any = false;
   for (const Option& option : command.options) {
     const std::string path = arguments.text(option.name, "-");
-    if (!option.output || fleet::io::detail::is_stream(path)) continue;
-    fleet::io::detail::check_writable(path);
+    if (!option.output || fleet::io::is_stream(path)) continue;
+    fleet::io::check_writable(path);
     arguments.files.declare_output(path, "--" + option.name);
     for (const std::string& operand : arguments.operands) arguments.files.protect(operand);
     if (looks_like_input(path)) {

@@ -1,27 +1,26 @@
 #include "run_output.hpp"
 
 #include "fleet/io/check.hpp"
-#include "fleet/io/detail/colour.hpp"
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/text.hpp"
 #include "fleet/io/log.hpp"
 #include "fleet/io/report.hpp"
 #include "fleet/io/simulate.hpp"
 #include "fleet/io/summary.hpp"
 #include "load_options.hpp"
 #include "report_option.hpp"
+#include "util/colour.hpp"
+#include "util/files.hpp"
+#include "util/text.hpp"
 
 namespace fleetsim {
 namespace {
 
 std::unique_ptr<fleet::io::LogWriter> chosen_log(const Arguments& arguments,
                                                  const fleet::io::Setup& setup) {
-  namespace io = fleet::io;
   if (arguments.has("quiet")) return nullptr;
   if (arguments.text("format") == "jsonl") {
-    return io::json_log(setup, io::detail::write_standard_output);
+    return io::json_log(setup, io::write_standard_output);
   }
-  return io::text_log(setup, io::detail::write_standard_output, io::detail::output_takes_colour());
+  return io::text_log(setup, io::write_standard_output, io::output_takes_colour());
 }
 
 }  // namespace
@@ -36,7 +35,6 @@ Options run_output_options() {
 }
 
 Exit run_and_show(const Arguments& arguments, Loader load) {
-  namespace io = fleet::io;
   const io::LoadOptions options = load_options_from(arguments);
   const io::Setup setup = load(arguments.operands, options);
   io::ExpectationJudge judge(setup, io::reload_from_file(arguments.operands.front(), options));
@@ -58,10 +56,10 @@ Exit run_and_show(const Arguments& arguments, Loader load) {
   const std::vector<std::string> failures = judge.failures(result);
   if (report) write_report(arguments, report->page(result, failures));
   for (const std::string& failure : failures) {
-    for (const auto line : io::detail::split(io::detail::trim(failure), '\n')) note(line);
+    for (const auto line : io::split(io::trim(failure), '\n')) note(line);
   }
   if (failures.empty() && !setup.expectations.empty()) {
-    note("  Expected  " + io::detail::counted(setup.expectations.size(), "expectation") + " met");
+    note("  Expected  " + io::counted(setup.expectations.size(), "expectation") + " met");
   }
   return failures.empty() ? Exit::done : Exit::failed;
 }

@@ -7,8 +7,8 @@
 #include <csignal>
 #include <cstdio>
 
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/text.hpp"
+#include "util/files.hpp"
+#include "util/text.hpp"
 
 namespace fleetsim {
 namespace {
@@ -47,14 +47,13 @@ fleet::study::Work ProgressLine::work(const Arguments& arguments) {
 
 void ProgressLine::show(std::size_t done, std::size_t total) {
   using namespace std::chrono;
-  namespace text = fleet::io::detail;
   if (done == total || ::isatty(STDERR_FILENO) != 1) return wipe();
-  std::string line = fmt::format("{} of {} ({}%)", text::grouped(static_cast<double>(done)),
-                                 text::grouped(static_cast<double>(total)), 100 * done / total);
+  std::string line = fmt::format("{} of {} ({}%)", io::grouped(static_cast<double>(done)),
+                                 io::grouped(static_cast<double>(total)), 100 * done / total);
   if (done > 0) {
     const auto left = (steady_clock::now() - began_) / done * (total - done);
     line += ", about " +
-            text::duration_in_words((duration_cast<seconds>(left).count() + 1) * fleet::second) +
+            io::duration_in_words((duration_cast<seconds>(left).count() + 1) * fleet::second) +
             " left";
   }
   redraw(line);
@@ -68,17 +67,17 @@ void ProgressLine::wipe() {
 
 void finish_writes_on_signals() {
   handle({SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU},
-         fleet::io::detail::end_by_signal);
+         fleet::io::end_by_signal);
 }
 
 void catch_interrupts() {
   handle({SIGINT, SIGTERM, SIGHUP}, [](int number) {
-    if (caught_signal().exchange(number) != 0) fleet::io::detail::end_by_signal(number);
+    if (caught_signal().exchange(number) != 0) fleet::io::end_by_signal(number);
   });
 }
 
 void pass_on_interrupt() {
-  if (caught_signal() != 0) fleet::io::detail::end_by_signal(caught_signal());
+  if (caught_signal() != 0) fleet::io::end_by_signal(caught_signal());
 }
 
 }  // namespace fleetsim

@@ -12,7 +12,8 @@ target_compile_definitions(unit_tests PRIVATE FLEETSIM_SOURCE_DIR="${PROJECT_SOU
                            DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # The work is done in the libraries, so optimising the tests would only slow the build.
 target_compile_options(unit_tests PRIVATE -O0)
-target_link_libraries(unit_tests PRIVATE fleet::study doctest::doctest Eigen3::Eigen fmt::fmt)
+target_link_libraries(unit_tests PRIVATE fleet::study fleet_internal doctest::doctest Eigen3::Eigen
+                      fmt::fmt)
 
 option(FLEETSIM_LIBFUZZER "Drive the fuzz targets with clang's libFuzzer" OFF)
 add_executable(fuzz EXCLUDE_FROM_ALL)
@@ -23,12 +24,12 @@ else()
   fleet_sources(fuzz fuzz/src)
   target_compile_options(fuzz PRIVATE -O0)
 endif()
-target_link_libraries(fuzz PRIVATE fleet::study fmt::fmt)
+target_link_libraries(fuzz PRIVATE fleet::study fleet_internal fmt::fmt)
 
 add_executable(freeze EXCLUDE_FROM_ALL)
 fleet_sources(freeze matrix/freeze)
 target_compile_options(freeze PRIVATE -O0)
-target_link_libraries(freeze PRIVATE fleet::io Boost::headers)
+target_link_libraries(freeze PRIVATE fleet::io fleet_internal Boost::headers)
 
 add_custom_target(tests DEPENDS unit_tests fuzz fleetsim)
 if(FLEETSIM_PYTHON)

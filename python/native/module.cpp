@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "fleet/io/detail/files.hpp"
 #include "subject.hpp"
+#include "util/files.hpp"
 
 namespace fleetsim::python {
 namespace {
@@ -70,7 +70,7 @@ class Session {
 
   void write(const std::string& path, const std::string& content) const try {
     files_.write(path, content);
-  } catch (const fleet::io::detail::WriteError& error) {
+  } catch (const fleet::io::WriteError& error) {
     errno = error.number;
     PyErr_SetFromErrnoWithFilename(PyExc_OSError, path.c_str());
     throw py::error_already_set();

@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "fleet/io/detail/text.hpp"
 #include "fleet/io/simulate.hpp"
+#include "util/text.hpp"
 
 namespace fleetsim::python {
 
@@ -49,12 +49,12 @@ std::string log_of(const fleet::io::Setup& setup, bool json, Watch& watch) {
 }
 
 std::string json_list(const Words& items) {
-  return '[' + fleet::io::detail::join(fleet::io::detail::words_of(items), ",") + ']';
+  return '[' + fleet::io::join(fleet::io::words_of(items), ",") + ']';
 }
 
 std::string json_texts(const Words& texts) {
   Words items;
-  for (const std::string& text : texts) items.push_back(fleet::io::detail::json_string(text));
+  for (const std::string& text : texts) items.push_back(fleet::io::json_string(text));
   return json_list(items);
 }
 

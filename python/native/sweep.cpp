@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <optional>
 
+#include "analysis/row_file.hpp"
 #include "command_options.hpp"
-#include "fleet/io/detail/files.hpp"
 #include "fleet/io/summary.hpp"
-#include "fleet/study/detail/row_file.hpp"
 #include "fleet/study/report.hpp"
 #include "load_options.hpp"
 #include "subject.hpp"
+#include "util/files.hpp"
 
 namespace fleetsim::python {
 namespace {
@@ -71,7 +71,7 @@ class SweepSubject : public Subject {
     if (!arguments_.has("out")) return numbers(sweep_.shard());
     const std::string out = arguments_.text("out");
     file_.emplace(sweep_, out);
-    if (!arguments_.has("restart") && fleet::io::detail::is_file(out)) file_->adopt(out);
+    if (!arguments_.has("restart") && fleet::io::is_file(out)) file_->adopt(out);
     return numbers(file_->begin(sweep_.shard()));
   }
 
@@ -141,7 +141,7 @@ class SweepSubject : public Subject {
 
   const Arguments arguments_;
   const fleet::study::Sweep sweep_;
-  std::optional<fleet::study::detail::RowFile> file_;
+  std::optional<fleet::study::RowFile> file_;
   std::vector<Row> rows_;
 };
 

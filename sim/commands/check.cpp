@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "fleet/io/detail/colour.hpp"
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/text.hpp"
 #include "load_options.hpp"
+#include "util/colour.hpp"
+#include "util/files.hpp"
+#include "util/text.hpp"
 
 namespace fleetsim {
 namespace {
@@ -14,8 +14,7 @@ using fleet::io::CheckResult;
 using fleet::io::CheckStatus;
 
 std::string check_result_text(const CheckResult& result, bool colour) {
-  namespace detail = fleet::io::detail;
-  namespace ansi = detail::ansi;
+  namespace ansi = io::ansi;
   const auto painted = [&](std::string_view style, std::string_view text) {
     return colour ? fmt::format("{}{}{}", style, text, ansi::plain) : std::string(text);
   };
@@ -29,9 +28,9 @@ std::string check_result_text(const CheckResult& result, bool colour) {
   const std::string_view good = result.wrote_golden ? ansi::yellow : ansi::green;
   std::string text = fmt::format(
       "{} {}\n", painted(bad ? ansi::red : good, labels[static_cast<std::size_t>(result.status)]),
-      detail::printable(line));
+      io::printable(line));
   if (result.detail.empty()) return text;
-  for (const std::string_view row : detail::split(result.detail, '\n')) {
+  for (const std::string_view row : io::split(result.detail, '\n')) {
     const bool changed = row.starts_with('-') || row.starts_with('+');
     text +=
         (changed ? painted(row[0] == '-' ? ansi::red : ansi::green, row) : std::string(row)) + '\n';
@@ -40,20 +39,19 @@ std::string check_result_text(const CheckResult& result, bool colour) {
 }
 
 Exit run_check(const Arguments& arguments) {
-  namespace io = fleet::io;
   const io::CheckOptions options{load_options_from(arguments), arguments.has("update")};
   if (arguments.has("policy"))
     io::load_policy(options.load.policy, {}, arguments.files);  // One error, not one each.
-  if (options.update) io::detail::hold_output_errors();
+  if (options.update) io::hold_output_errors();
   const io::CheckPlan plan = io::plan_check(arguments.operands, arguments.files);
   for (const std::string& path : plan.passed_over) note(path + ": not a scenario; passed over");
 
-  const bool colour = io::detail::output_takes_colour();
+  const bool colour = io::output_takes_colour();
   std::size_t failed = 0;
   std::size_t errors = 0;
   std::size_t written = 0;
   const auto results = io::check_all(plan, options, [&](const CheckResult& result) {
-    io::detail::write_standard_output(check_result_text(result, colour));
+    io::write_standard_output(check_result_text(result, colour));
     show_notes({}, result.warnings);
     if (result.status == CheckStatus::error) note("fleetsim: " + result.headline);
     failed += result.status >= CheckStatus::failed ? 1 : 0;
@@ -63,10 +61,10 @@ Exit run_check(const Arguments& arguments) {
 
   if (arguments.has("junit"))
     arguments.files.write(arguments.text("junit"), io::junit_xml(results));
-  io::detail::write_standard_output(fmt::format(
+  io::write_standard_output(fmt::format(
       "{}{} passed, {} failed{}\n", arguments.has("coverage") ? io::coverage_text(results) : "",
       results.size() - failed, failed,
-      options.update ? "; " + io::detail::counted(written, "golden") + " written" : ""));
+      options.update ? "; " + io::counted(written, "golden") + " written" : ""));
   if (errors > 0) return Exit::bad_input;
   return failed > 0 ? Exit::failed : Exit::done;
 }

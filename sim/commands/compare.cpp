@@ -1,11 +1,11 @@
 #include "fleet/study/compare.hpp"
 
 #include "command_options.hpp"
-#include "fleet/io/detail/colour.hpp"
-#include "fleet/io/detail/files.hpp"
 #include "fleet/study/report.hpp"
 #include "load_options.hpp"
 #include "report_option.hpp"
+#include "util/colour.hpp"
+#include "util/files.hpp"
 #include "work_options.hpp"
 
 namespace fleetsim {
@@ -13,7 +13,6 @@ namespace {
 
 /// `sets` have been tried on the baseline, so an error in a setting is put down to a change.
 fleet::Policy candidate_from(const Arguments& arguments, std::vector<std::string> sets) {
-  namespace io = fleet::io;
   for (const std::string& change : arguments.all("change")) sets.push_back(change);
   try {
     return io::load_policy(arguments.text("candidate"), sets, arguments.files);
@@ -27,7 +26,7 @@ fleet::Policy candidate_from(const Arguments& arguments, std::vector<std::string
 std::string comparison_as(const std::string& format, const fleet::study::Comparison& comparison) {
   if (format == "json") return comparison_json(comparison);
   if (format == "markdown") return comparison_markdown(comparison);
-  return comparison_text(comparison, fleet::io::detail::output_takes_colour());
+  return comparison_text(comparison, fleet::io::output_takes_colour());
 }
 
 Exit run_compare(const Arguments& arguments) {
@@ -39,7 +38,7 @@ Exit run_compare(const Arguments& arguments) {
       study::compare(fleet::io::inputs_at(arguments.operands, options.load), options);
   show_notes(comparison.notes, comparison.warnings);
 
-  fleet::io::detail::write_standard_output(comparison_as(arguments.text("format"), comparison));
+  fleet::io::write_standard_output(comparison_as(arguments.text("format"), comparison));
   if (arguments.has("report")) write_report(arguments, study::comparison_page(comparison));
   const std::vector<std::string> failures = comparison.failures();
   for (const std::string& line : failures) note(line);
@@ -49,7 +48,6 @@ Exit run_compare(const Arguments& arguments) {
 }  // namespace
 
 fleet::study::CompareOptions compare_options_from(const Arguments& arguments) {
-  namespace io = fleet::io;
   for (const std::string side : {"baseline", "candidate"}) {
     if (!arguments.has(side))
       throw io::Error("compare needs --" + side + ", a preset's name or a file");

@@ -1,8 +1,8 @@
 #include "completion.hpp"
 
 #include "command.hpp"
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/text.hpp"
+#include "util/files.hpp"
+#include "util/text.hpp"
 
 namespace fleetsim {
 namespace {
@@ -11,7 +11,7 @@ std::string completion_for(const std::string& shell) {
   if (shell == "bash") return bash_completion();
   if (shell == "zsh") return zsh_completion();
   if (shell == "fish") return fish_completion();
-  throw fleet::io::Error(fleet::io::detail::unknown_word("shell", shell, {"bash", "zsh", "fish"}));
+  throw fleet::io::Error(fleet::io::unknown_word("shell", shell, {"bash", "zsh", "fish"}));
 }
 
 }  // namespace
@@ -24,7 +24,7 @@ Command completion_command() {
            "fleetsim completion fish > ~/.config/fish/completions/fleetsim.fish"},
           {},
           [](const Arguments& arguments) {
-            fleet::io::detail::write_standard_output(completion_for(arguments.operands.front()));
+            fleet::io::write_standard_output(completion_for(arguments.operands.front()));
             return Exit::done;
           }};
 }

@@ -4,12 +4,12 @@
 
 #include "command.hpp"
 #include "command_options.hpp"
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/scalars.hpp"
-#include "fleet/io/detail/text.hpp"
 #include "fleet/io/report.hpp"
 #include "import_options.hpp"
 #include "report_option.hpp"
+#include "util/files.hpp"
+#include "util/scalars.hpp"
+#include "util/text.hpp"
 
 namespace fleetsim {
 namespace {
@@ -20,8 +20,7 @@ std::optional<double> amount_option(const Arguments& arguments, const std::strin
   if (!arguments.has(option)) return std::nullopt;
   const std::string text = arguments.text(option);
   const bool percent = is_share && text.ends_with('%');
-  const auto number =
-      fleet::io::detail::parse_number(text.substr(0, text.size() - (percent ? 1 : 0)));
+  const auto number = fleet::io::parse_number(text.substr(0, text.size() - (percent ? 1 : 0)));
   if (!number || *number < 0 || (is_share && !percent && *number > 1)) {
     throw fleet::io::Error(
         {"--" + option},
@@ -36,9 +35,9 @@ Exit run_detect(const Arguments& arguments) {
                                  detect_options_from(arguments), arguments.files);
   fleet::io::require_comparison(detection);
   show_notes(detection.notes, detection.warnings);
-  fleet::io::detail::write_standard_output(arguments.text("format") == "jsonl"
-                                               ? fleet::io::detection_jsonl(detection)
-                                               : fleet::io::detection_text(detection));
+  fleet::io::write_standard_output(arguments.text("format") == "jsonl"
+                                       ? fleet::io::detection_jsonl(detection)
+                                       : fleet::io::detection_text(detection));
   if (arguments.has("report")) {
     write_report(arguments, fleet::io::detection_page(detection, operands_title(arguments)));
   }
@@ -66,8 +65,7 @@ fleet::io::DetectOptions detect_options_from(const Arguments& arguments) {
   settings.widest = fleet::enum_named<fleet::InstructionSet>(arguments.text("instructions"))
                         .value_or(settings.widest);
   if (arguments.has("continuity")) {
-    settings.continuity =
-        fleet::io::detail::parse_duration(arguments.text("continuity"), {"--continuity"});
+    settings.continuity = fleet::io::parse_duration(arguments.text("continuity"), {"--continuity"});
   }
   settings.threshold = amount_option(arguments, "threshold", false);
   if (arguments.has("min-effect") && settings.method == fleet::DetectMethod::minder) {
@@ -78,8 +76,8 @@ fleet::io::DetectOptions detect_options_from(const Arguments& arguments) {
       amount_option(arguments, "false-alarms", false).value_or(settings.false_alarms);
   options.threads = static_cast<unsigned>(arguments.integer("threads", 1, 1024).value_or(0));
   for (const std::string& list : arguments.all("group-by")) {
-    for (const std::string_view column : fleet::io::detail::split(list, ',')) {
-      options.group_by.emplace_back(fleet::io::detail::trim(column));
+    for (const std::string_view column : fleet::io::split(list, ',')) {
+      options.group_by.emplace_back(fleet::io::trim(column));
     }
   }
   return options;

@@ -1,7 +1,7 @@
 #include "fleet/io/explain.hpp"
 
-#include "fleet/io/detail/files.hpp"
 #include "load_options.hpp"
+#include "util/files.hpp"
 
 namespace fleetsim {
 namespace {
@@ -12,7 +12,7 @@ Exit run_explain(const Arguments& arguments) {
   }
   const fleet::io::Setup setup = load_input(arguments.operands, load_options_from(arguments));
   show_notes(setup.notes, setup.warnings);
-  fleet::io::detail::write_standard_output(
+  fleet::io::write_standard_output(
       fleet::io::explain_node(setup, arguments.text("node"), arguments.text("at")));
   return Exit::done;
 }

@@ -7,11 +7,11 @@
 
 #include "command.hpp"
 #include "command_options.hpp"
-#include "fleet/io/detail/colour.hpp"
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/scalars.hpp"
-#include "fleet/io/detail/text.hpp"
 #include "load_options.hpp"
+#include "util/colour.hpp"
+#include "util/files.hpp"
+#include "util/scalars.hpp"
+#include "util/text.hpp"
 #include "work_options.hpp"
 
 namespace fleetsim {
@@ -20,9 +20,8 @@ namespace {
 constexpr std::int64_t most_storms = 1'000'000'000'000;
 
 void note_pace(std::uint64_t storms, std::chrono::duration<double> took) {
-  namespace text = fleet::io::detail;
-  note(fmt::format("{} in {:.1f} s, {} a second", text::counted(storms, "storm"), took.count(),
-                   text::grouped(static_cast<double>(storms) / took.count())));
+  note(fmt::format("{} in {:.1f} s, {} a second", io::counted(storms, "storm"), took.count(),
+                   io::grouped(static_cast<double>(storms) / took.count())));
 }
 
 Exit run_explore(const Arguments& arguments) {
@@ -30,7 +29,7 @@ Exit run_explore(const Arguments& arguments) {
   study::ExploreOptions options = explore_options_from(arguments);
   if (arguments.has("out")) {
     study::write_counterexamples({}, options.out);
-    fleet::io::detail::check_writable(options.out + "/violation.yaml");
+    fleet::io::check_writable(options.out + "/violation.yaml");
   }
   const auto began = std::chrono::steady_clock::now();
   ProgressLine progress;
@@ -41,11 +40,10 @@ Exit run_explore(const Arguments& arguments) {
   note_pace(exploration.storms, std::chrono::steady_clock::now() - began);
   show_notes(exploration.notes, exploration.warnings);
   if (arguments.has("out")) study::write_counterexamples(exploration, options.out, arguments.files);
-  const bool colour = fleet::io::detail::output_takes_colour();
-  fleet::io::detail::write_standard_output(
-      arguments.text("format") == "json"
-          ? study::exploration_json(exploration)
-          : study::exploration_text(exploration, options.out, colour));
+  const bool colour = fleet::io::output_takes_colour();
+  fleet::io::write_standard_output(arguments.text("format") == "json"
+                                       ? study::exploration_json(exploration)
+                                       : study::exploration_text(exploration, options.out, colour));
   pass_on_interrupt();
   return exploration.found.empty() ? Exit::done : Exit::failed;
 }
@@ -64,7 +62,7 @@ fleet::study::ExploreOptions explore_options_from(const Arguments& arguments) {
       .files = arguments.files};
   if (arguments.has("time-limit")) {
     options.time_limit_s = fleet::in_seconds(
-        fleet::io::detail::parse_duration(arguments.text("time-limit"), {"--time-limit"}));
+        fleet::io::parse_duration(arguments.text("time-limit"), {"--time-limit"}));
     options.seeds = most_storms;
   }
   options.seeds = arguments.integer("seeds", 1, most_storms).value_or(options.seeds);

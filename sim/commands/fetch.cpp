@@ -2,8 +2,8 @@
 
 #include "catalog.hpp"
 #include "command.hpp"
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/text.hpp"
+#include "util/files.hpp"
+#include "util/text.hpp"
 
 namespace fleetsim {
 namespace {
@@ -13,33 +13,32 @@ std::string catalog_listing(const std::vector<CatalogEntry>& catalog) {
   for (const CatalogEntry& entry : catalog) {
     const std::string source =
         entry.url.empty() ? "get it from " + entry.home : "fleetsim fetch " + entry.name;
-    listing += fleet::io::detail::printable(entry.name) + '\n';
+    listing += fleet::io::printable(entry.name) + '\n';
     for (const std::string& line : {entry.about, entry.credit, entry.licence, source}) {
-      if (!line.empty()) listing += "  " + fleet::io::detail::printable(line) + '\n';
+      if (!line.empty()) listing += "  " + fleet::io::printable(line) + '\n';
     }
   }
   return listing;
 }
 
 Exit run_fetch(const Arguments& arguments) {
-  namespace detail = fleet::io::detail;
   const std::vector<CatalogEntry> catalog = read_catalog(arguments.text("catalog"));
   if (arguments.operands.empty()) {
-    detail::write_standard_output(catalog_listing(catalog));
+    io::write_standard_output(catalog_listing(catalog));
     return Exit::done;
   }
-  detail::Words names;
+  io::Words names;
   for (const CatalogEntry& entry : catalog) {
     names.emplace_back(entry.name);
     if (entry.name != arguments.operands.front()) continue;
     const std::string path = download(entry, arguments.text("out"));
-    detail::write_standard_output(detail::printable(path) + '\n');
+    io::write_standard_output(io::printable(path) + '\n');
     note("The SHA-256 matches.");
     if (!entry.credit.empty()) note(fmt::format("Credit: {} ({})", entry.credit, entry.licence));
     if (!entry.replay.empty()) note(fmt::format("Try: fleetsim replay {} {}", path, entry.replay));
     return Exit::done;
   }
-  throw fleet::io::Error(detail::unknown_word("trace", arguments.operands.front(), names));
+  throw fleet::io::Error(io::unknown_word("trace", arguments.operands.front(), names));
 }
 
 }  // namespace

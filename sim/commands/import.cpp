@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include "command.hpp"
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/period.hpp"
-#include "fleet/io/detail/scalars.hpp"
-#include "fleet/io/detail/text.hpp"
 #include "fleet/io/excerpt.hpp"
 #include "import_options.hpp"
+#include "ingest/period.hpp"
+#include "util/files.hpp"
+#include "util/scalars.hpp"
+#include "util/text.hpp"
 
 namespace fleetsim {
 namespace {
@@ -16,21 +16,20 @@ void print_trace(const fleet::io::Records& records) {
   for (const fleet::Signal& signal : records.signals) {
     fleet::io::append_trace_line(lines, signal, records.names, records.absolute);
     if (lines.size() < 65536) continue;
-    fleet::io::detail::write_standard_output(lines);
+    fleet::io::write_standard_output(lines);
     lines.clear();
   }
-  fleet::io::detail::write_standard_output(lines);
+  fleet::io::write_standard_output(lines);
 }
 
 fleet::io::Window window_from(const Arguments& arguments, const fleet::io::Records& records) {
-  namespace io = fleet::io;
-  const fleet::Time first = io::detail::first_time(records);
+  const fleet::Time first = io::first_time(records);
   const fleet::Time start = records.absolute && first != fleet::never ? first : 0;
   const auto bound = [&](const std::string& option) -> std::optional<fleet::Time> {
     if (!arguments.has(option)) return std::nullopt;
-    return start + io::detail::period_bound(arguments.text(option), "--" + option,
-                                            arguments.text("timezone", "UTC"),
-                                            records.absolute ? std::optional(start) : std::nullopt);
+    return start + io::period_bound(arguments.text(option), "--" + option,
+                                    arguments.text("timezone", "UTC"),
+                                    records.absolute ? std::optional(start) : std::nullopt);
   };
   const io::Window window{bound("from"), bound("to")};
   if (window.to && window.to < window.from) throw io::Error({"--to"}, "it is before --from");
@@ -38,8 +37,7 @@ fleet::io::Window window_from(const Arguments& arguments, const fleet::io::Recor
 }
 
 std::string earlier_text(const std::string& path) {
-  namespace disk = fleet::io::detail;
-  return !disk::is_stream(path) && disk::is_file(path) ? disk::read_file(path) : "";
+  return !io::is_stream(path) && io::is_file(path) ? io::read_file(path) : "";
 }
 
 [[noreturn]] void refuse_to_replace(const std::string& path) {
@@ -50,7 +48,7 @@ std::string earlier_text(const std::string& path) {
 
 void check_scenario_path(const Arguments& arguments) {
   const std::string path = arguments.text("scenario");
-  if (!fleet::io::detail::is_stream(path)) fleet::io::detail::check_writable(path);
+  if (!fleet::io::is_stream(path)) fleet::io::check_writable(path);
   arguments.files.declare_output(path, "--scenario");
   for (const std::string& operand : arguments.operands) arguments.files.protect(operand);
   if (arguments.has("force")) return;
@@ -60,15 +58,14 @@ void check_scenario_path(const Arguments& arguments) {
 
 void write_scenario(const Arguments& arguments, const fleet::io::Records& records,
                     const fleet::io::Window& window) {
-  namespace io = fleet::io;
   const std::string path = arguments.text("scenario");
   const std::string trace = path + ".jsonl";
   const auto files = io::scenario_of(records, window, trace.substr(trace.rfind('/') + 1),
-                                     arguments.integer("nodes", 1, io::detail::most_nodes));
-  const io::detail::SignalDelay both_or_neither;
+                                     arguments.integer("nodes", 1, io::most_nodes));
+  const io::SignalDelay both_or_neither;
   if (!files.trace.empty()) {
     arguments.files.declare_output(trace, "--scenario");
-    if (!arguments.has("force") && io::detail::is_file(trace) &&
+    if (!arguments.has("force") && io::is_file(trace) &&
         !io::is_unedited(io::ScenarioFiles{earlier_text(path), earlier_text(trace)})) {
       refuse_to_replace(trace);
     }
@@ -80,7 +77,7 @@ void write_scenario(const Arguments& arguments, const fleet::io::Records& record
 }
 
 Exit run_import(const Arguments& arguments) {
-  using fleet::io::detail::counted;
+  using fleet::io::counted;
   if (arguments.has("scenario")) {
     check_scenario_path(arguments);
   } else if (arguments.has("nodes")) {

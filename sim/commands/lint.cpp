@@ -6,9 +6,9 @@
 #include <set>
 
 #include "command.hpp"
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/scalars.hpp"
-#include "fleet/io/detail/text.hpp"
+#include "util/files.hpp"
+#include "util/scalars.hpp"
+#include "util/text.hpp"
 
 namespace fleetsim {
 namespace {
@@ -19,12 +19,12 @@ std::vector<std::string> lint_inputs(const Arguments& arguments) {
   for (const std::string& operand : arguments.operands) {
     const std::vector<Preset> all = presets();
     const auto is_operand = [&](const Preset& preset) { return preset.name == operand; };
-    if (!detail::is_folder(operand) || std::any_of(all.begin(), all.end(), is_operand)) {
+    if (!is_folder(operand) || std::any_of(all.begin(), all.end(), is_operand)) {
       inputs.push_back(operand);
       continue;
     }
     const std::size_t before = inputs.size();
-    for (const std::string& file : detail::files_below(operand)) {
+    for (const std::string& file : files_below(operand)) {
       if (is_scenario(file)) inputs.push_back(file);
     }
     if (inputs.size() == before) throw Error({operand}, "the folder holds no YAML file");
@@ -40,8 +40,7 @@ fleet::EnumSet<fleet::io::LintCheck> ignored_checks(const Arguments& arguments) 
   for (const std::string& name : arguments.all("ignore")) {
     const auto check = fleet::enum_named<LintCheck>(name);
     if (!check) {
-      throw Error({"--ignore"},
-                  detail::unknown_word("check", name, detail::words_of(lint_check_names)));
+      throw Error({"--ignore"}, unknown_word("check", name, words_of(lint_check_names)));
     }
     ignored.insert(*check);
   }
@@ -51,7 +50,7 @@ fleet::EnumSet<fleet::io::LintCheck> ignored_checks(const Arguments& arguments) 
 Exit run_lint(const Arguments& arguments) {
   using namespace fleet::io;
   LoadOptions options{arguments.text("policy"), arguments.all("set")};
-  if (const auto nodes = arguments.integer("nodes", 1, detail::most_nodes)) {
+  if (const auto nodes = arguments.integer("nodes", 1, most_nodes)) {
     options.nodes = static_cast<std::uint32_t>(*nodes);
   }
   const auto ignored = ignored_checks(arguments);
@@ -62,11 +61,10 @@ Exit run_lint(const Arguments& arguments) {
       const std::string line = fmt::format("{}: {} [{}]", to_string(finding.where), finding.message,
                                            fleet::name_of(finding.check));
       if (ignored.contains(finding.check) || !said.insert(line).second) continue;
-      detail::write_standard_output(detail::printable(line) + '\n');
+      write_standard_output(printable(line) + '\n');
     }
   }
-  note(fmt::format("{} in {}", detail::counted(said.size(), "finding"),
-                   detail::counted(inputs.size(), "input")));
+  note(fmt::format("{} in {}", counted(said.size(), "finding"), counted(inputs.size(), "input")));
   return said.empty() ? Exit::done : Exit::failed;
 }
 

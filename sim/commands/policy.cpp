@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "command.hpp"
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/text.hpp"
 #include "fleet/io/load.hpp"
+#include "util/files.hpp"
+#include "util/text.hpp"
 
 namespace fleetsim {
 namespace {
@@ -23,7 +23,7 @@ std::string preset_table() {
 
 std::string policy_answer(const Arguments& arguments) {
   using fleet::io::Error;
-  using fleet::io::detail::unknown_word;
+  using fleet::io::unknown_word;
   const std::string& verb = arguments.operands[0];
   const std::string name = arguments.operands.size() > 1 ? arguments.operands[1] : "";
   if (verb == "show")
@@ -42,7 +42,7 @@ std::string policy_answer(const Arguments& arguments) {
 }
 
 Exit run_policy(const Arguments& arguments) {
-  fleet::io::detail::write_standard_output(policy_answer(arguments));
+  fleet::io::write_standard_output(policy_answer(arguments));
   return Exit::done;
 }
 

@@ -7,14 +7,14 @@
 #include <filesystem>
 #include <utility>
 
+#include "analysis/row_file.hpp"
 #include "command_options.hpp"
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/scalars.hpp"
-#include "fleet/io/detail/text.hpp"
-#include "fleet/study/detail/row_file.hpp"
 #include "fleet/study/report.hpp"
 #include "load_options.hpp"
 #include "report_option.hpp"
+#include "util/files.hpp"
+#include "util/scalars.hpp"
+#include "util/text.hpp"
 #include "work_options.hpp"
 
 namespace fleetsim {
@@ -22,15 +22,14 @@ namespace {
 
 using fleet::study::Goal;
 using fleet::study::Row;
+using fleet::study::RowFile;
 using fleet::study::Sweep;
-using fleet::study::detail::RowFile;
 
 std::vector<std::size_t> shard_from(const Arguments& arguments, const Sweep& sweep) {
-  namespace text = fleet::io::detail;
   const std::string shard = arguments.text("shard", "0/1");
-  const text::Words parts = text::split(shard, '/');
-  const std::int64_t index = text::parse_integer(parts.front()).value_or(-1);
-  const std::int64_t count = text::parse_integer(parts.back()).value_or(0);
+  const io::Words parts = io::split(shard, '/');
+  const std::int64_t index = io::parse_integer(parts.front()).value_or(-1);
+  const std::int64_t count = io::parse_integer(parts.back()).value_or(0);
   return sweep.shard(index, parts.size() == 2 && count > 0 ? count : 0);
 }
 
@@ -44,8 +43,7 @@ void take_earlier_rows(const Arguments& arguments, RowFile& file) {
   }
   if (arguments.has("restart") || !std::filesystem::is_regular_file(out)) return;
   try {
-    note(fmt::format("resuming: {} has {}", out,
-                     fleet::io::detail::counted(file.adopt(out), "row")));
+    note(fmt::format("resuming: {} has {}", out, fleet::io::counted(file.adopt(out), "row")));
   } catch (const fleet::io::Error& error) {
     throw fleet::io::Error(error.where(), error.cause() + "; --restart overwrites the file");
   }
@@ -53,13 +51,11 @@ void take_earlier_rows(const Arguments& arguments, RowFile& file) {
 
 /// Standard output is the rows', unless they go to a file.
 void show_table(const Arguments& arguments, const std::string& table) {
-  namespace io = fleet::io::detail;
   if (arguments.has("out")) return io::write_standard_output(table);
   for (const auto line : io::split(io::trim(table), '\n')) note(line);
 }
 
 std::vector<fleet::Figure> means_from(const Arguments& arguments) {
-  namespace io = fleet::io::detail;
   if (!arguments.has("means")) return {};
   const std::string names = arguments.text("means");
   std::vector<fleet::Figure> figures;
@@ -121,7 +117,7 @@ Exit run_sweep(const Arguments& arguments) {
   } catch (const fleet::study::Cancelled&) {
     progress.wipe();
     note(fmt::format("interrupted with {} kept; {} resumes",
-                     fleet::io::detail::counted(file.finish().size(), "row"),
+                     fleet::io::counted(file.finish().size(), "row"),
                      arguments.has("out") ? "the same command" : "--merge FILE"));
     pass_on_interrupt();
     throw;

@@ -65,4 +65,4 @@ def test_every_source_of_records_has_a_seed():
         command = [FLEETSIM, "import", "-", "--node", "a", "--year", "2025", "--skip-bad"]
         notes = subprocess.run(command, input=seed.read_bytes(), capture_output=True, check=False)
         formats.update(re.findall(rb"standard input \((.+?)\): read", notes.stderr))
-    assert len(formats) == len(list((ROOT / "libfleet/io/src/records/sources").glob("*.cpp")))
+    assert len(formats) == len(list((ROOT / "libfleet/src/ingest/sources").glob("*.cpp")))

@@ -1,5 +1,6 @@
 """Rules about the C++ source that no compiler enforces."""
 
+import functools
 import os
 import re
 import subprocess
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-CORE = "libfleet/include"
+PUBLIC = "libfleet/include/fleet"
 TRANSCENDENTALS = (
     "a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p)?|pow|cbrt|hypot|erfc?|[lt]gamma"
 )
@@ -49,7 +50,10 @@ CORE_BANS = {
     ),
 }
 # Each of these reads a clock only to report how long it took, or to know when to stop.
-MAY_READ_A_CLOCK = {"libfleet/io/src/check/check.cpp", "libfleet/study/src/explore/explore.cpp"}
+MAY_READ_A_CLOCK = {
+    "libfleet/src/analysis/check/check.cpp",
+    "libfleet/src/analysis/explore/explore.cpp",
+}
 COMMENT_OR_TEXT = re.compile(
     r"""//[^\n]*|/\*.*?\*/|R"\(.*?\)"|(?<!\w)'(\\.|[^'\\])'|"(\\.|[^"\\\n])*\"""", re.DOTALL
 )
@@ -59,6 +63,11 @@ def sources(folder):
     found = sorted((ROOT / folder).rglob("*.[ch]pp"))
     assert found, f"{folder} holds no source"
     return {path.relative_to(ROOT).as_posix(): path.read_text() for path in found}
+
+
+def core_sources():
+    compiled = (f"{PUBLIC}/io/", f"{PUBLIC}/study/")
+    return {path: text for path, text in sources(PUBLIC).items() if not path.startswith(compiled)}
 
 
 def uses(pattern, text):
@@ -72,7 +81,7 @@ def test_the_code_that_decides_is_free_of(ban):
     assert uses(pattern, f"// {example}\n{example}") == [2]
     found = [
         f"{path}:{line}"
-        for path, text in sources(CORE if ban in CORE_BANS else "libfleet").items()
+        for path, text in (core_sources() if ban in CORE_BANS else sources("libfleet")).items()
         if not (ban == "a wall clock" and path in MAY_READ_A_CLOCK)
         for line in uses(pattern, text)
     ]
@@ -101,6 +110,7 @@ def test_the_command_imports_no_transcendental_function():
     assert not re.search(rf" ({TRANSCENDENTALS}|sincos)[fl]?@", symbols)
 
 
+@functools.cache
 def layers():
     """From the architecture page: each layer's folder, and all the layers that it may include."""
     page = (ROOT / "docs" / "architecture.md").read_text()
@@ -114,23 +124,31 @@ def layers():
     return folders, reach
 
 
-def test_includes_follow_the_architecture_page():
+def may_include(layer, path, header):
+    """A layer offers the headers at its top. Those in its subfolders are its own."""
     folders, reach = layers()
-    wrong = []
-    for name, folder in folders.items():
-        for path, text in sources(folder).items():
-            for header in re.findall(r'^#\s*include ["<](fleet/.+|.*\.\./.+)[">]', text, re.M):
-                if header.startswith("fleet/"):
-                    allowed = header.split("/")[1] in reach[name]
-                else:
-                    allowed = (
-                        (ROOT / path)
-                        .parent.joinpath(header)
-                        .resolve()
-                        .is_relative_to(ROOT / folder)
-                    )
-                if not allowed:
-                    wrong.append(f"{path} includes {header}")
+    if header.startswith("fleet/"):
+        return header.split("/")[1] in reach[layer]
+    if (ROOT / path).parent.joinpath(header).is_file():
+        return (ROOT / path).parent.joinpath(header).resolve().is_relative_to(ROOT / folders[layer])
+    other, *rest = header.split("/")
+    if not rest:
+        return any((ROOT / folders[each] / header).is_file() for each in reach[layer])
+    return other == layer or (other in reach[layer] and len(rest) == 1)
+
+
+def test_includes_follow_the_architecture_page():
+    here = "libfleet/src/config/keys.cpp"
+    assert may_include("config", here, "util/text.hpp")
+    assert not may_include("config", here, "ingest/trace/trace_lines.hpp")
+    assert not may_include("config", here, "output/page.hpp")
+    wrong = [
+        f"{path} includes {header}"
+        for layer, folder in layers()[0].items()
+        for path, text in sources(folder).items()
+        for header in re.findall(r'^#\s*include (?:"|<(?=fleet/))(.+)[">]', text, re.M)
+        if not may_include(layer, path, header)
+    ]
     assert wrong == []
 
 

@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "fleet/detect/detector.hpp"
-#include "fleet/io/detail/metric_table.hpp"
+#include "ingest/metric_table.hpp"
 #include "support/synthetic_grid.hpp"
 
 namespace fleet::testing {
@@ -149,12 +149,12 @@ TEST_CASE("a malformed grid is refused") {
 }
 
 TEST_CASE("every name in the metric table leads to its own row") {
-  for (const auto& metric : io::detail::known_metrics()) {
+  for (const auto& metric : io::known_metrics()) {
     CHECK(metric.limits.high > metric.limits.low + metric.limits.negligible);
-    CHECK(io::detail::known_metric(metric.name) == &metric);
-    for (const auto name : metric.exported_as) CHECK(io::detail::known_metric(name) == &metric);
+    CHECK(io::known_metric(metric.name) == &metric);
+    for (const auto name : metric.exported_as) CHECK(io::known_metric(name) == &metric);
   }
-  CHECK(io::detail::known_metric("power.draw [W]")->name == "power");
+  CHECK(io::known_metric("power.draw [W]")->name == "power");
 }
 
 }  // namespace fleet::testing

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "../../libfleet/study/src/explore/brief.hpp"
+#include "analysis/explore/brief.hpp"
 #include "fleet/io/simulate.hpp"
 
 namespace fleet::study {
@@ -24,9 +24,9 @@ TEST_CASE("a search can be cancelled") {
 }
 
 TEST_CASE("a storm runs the same whether it is built or written and loaded") {
-  const detail::Brief brief = detail::read_brief({});
+  const Brief brief = read_brief({});
   for (std::uint64_t seed = 1; seed <= 300; ++seed) {
-    const detail::Storm storm = detail::brew(brief.climate, seed);
+    const Storm storm = brew(brief.climate, seed);
     const std::string text = "version: 1\n" + storm_yaml(storm);
     const Scenario loaded = io::parse_scenario(text, "storm.yaml", {.policy = "none"}).scenario;
     INFO(text);

@@ -8,14 +8,14 @@
 #include <filesystem>
 #include <tuple>
 
-#include "fleet/io/detail/files.hpp"
 #include "fleet/io/load.hpp"
+#include "util/files.hpp"
 
 namespace fleet::io {
 namespace {
 
 struct ScratchTrace {
-  explicit ScratchTrace(const std::string& content) { detail::write_file(path, content); }
+  explicit ScratchTrace(const std::string& content) { write_file(path, content); }
   ScratchTrace(const ScratchTrace&) = delete;
   ScratchTrace& operator=(const ScratchTrace&) = delete;
   ~ScratchTrace() { ::unlink(path.c_str()); }

@@ -1,4 +1,4 @@
-// One run's entries, unpacked from what libfleet/io/src/report/packing.cpp wrote.
+// One run's entries, unpacked from what libfleet/src/output/pages/packing.cpp wrote.
 import { firstWhere } from "./numbers.js";
 
 export const STATES = [

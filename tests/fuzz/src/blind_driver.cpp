@@ -12,9 +12,9 @@
 #include <string>
 #include <vector>
 
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/text.hpp"
 #include "fleet/kernel/draw.hpp"
+#include "util/files.hpp"
+#include "util/text.hpp"
 
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv);
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
@@ -76,7 +76,7 @@ void mutate(std::string& text, const std::string& donor, Draw draw) {
 }  // namespace
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): that is a finding.
-  namespace files = fleet::io::detail;
+  namespace io = fleet::io;
   LLVMFuzzerInitialize(&argc, &argv);
   std::map<std::string, std::string> flags{{"-runs", "0"}, {"-seed", "1"}};
   std::vector<std::string> corpus;
@@ -84,11 +84,11 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): that is
     if (word.starts_with('-')) {
       flags[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
     } else {
-      corpus.push_back(files::read_file(word));
+      corpus.push_back(io::read_file(word));
     }
   }
-  for (const std::string_view path : files::split(flags["-seed_inputs"], ',')) {
-    if (!path.empty()) corpus.push_back(files::read_file(std::string(path)));
+  for (const std::string_view path : io::split(flags["-seed_inputs"], ',')) {
+    if (!path.empty()) corpus.push_back(io::read_file(std::string(path)));
   }
   if (corpus.empty()) return 2;
   finding_path = flags["-artifact_prefix"] + "crash";

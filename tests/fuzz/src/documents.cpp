@@ -1,14 +1,14 @@
 // YAML, and the two formats that are written in it.
 #include <string>
 
-#include "fleet/io/detail/yaml.hpp"
 #include "targets.hpp"
+#include "util/yaml.hpp"
 
 namespace fleet::fuzz {
 
 /// The last line is also tried as a `--set`.
 void yaml(std::string_view input) {
-  namespace tree = io::detail::yaml;
+  namespace tree = io::yaml;
   const std::size_t last_line = input.rfind('\n') + 1;
   unless_refused([&] {
     tree::Value root = tree::parse("{a: [{name: b, c: 1}, d], e: {f: g}}", input_file);

@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "fleet/io/detail/text.hpp"
 #include "targets.hpp"
+#include "util/text.hpp"
 
 namespace fleet::fuzz {
 namespace {
@@ -39,7 +39,7 @@ io::FileSystem only_file(std::string_view input) {
 
 void require(bool holds, std::string_view claim, std::string_view detail) {
   if (holds) return;
-  fmt::print(stderr, "finding: {}\n{}\n", claim, io::detail::printable(detail.substr(0, 2000)));
+  fmt::print(stderr, "finding: {}\n{}\n", claim, io::printable(detail.substr(0, 2000)));
   std::abort();
 }
 

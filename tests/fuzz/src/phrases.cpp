@@ -1,20 +1,20 @@
 // The small languages: times, host lists, goldens, and the options of studies.
 #include <string>
 
-#include "fleet/io/detail/calendar.hpp"
-#include "fleet/io/detail/scalars.hpp"
-#include "fleet/io/detail/text.hpp"
-#include "fleet/io/detail/time_reader.hpp"
 #include "fleet/io/golden.hpp"
 #include "fleet/study/gate.hpp"
 #include "fleet/study/sweep.hpp"
+#include "ingest/time_reader.hpp"
 #include "targets.hpp"
+#include "util/calendar.hpp"
+#include "util/scalars.hpp"
+#include "util/text.hpp"
 
 namespace fleet::fuzz {
 
 /// A time on each line, since a year or a repeated hour follows from the line before.
 void times(std::string_view input) {
-  using namespace io::detail;
+  using namespace io;
   const io::ImportOptions options{.year = 2025, .timezone = "America/New_York"};
   auto reader = unless_refused([&] { return TimeReader(options, input); });
   for (const std::string_view line : split(input, '\n')) {
@@ -36,8 +36,8 @@ void times(std::string_view input) {
 }
 
 void hosts(std::string_view input) {
-  const auto names = io::detail::expand_hosts(input, {});
-  require(names.size() <= io::detail::most_nodes, "a host list keeps to its limit");
+  const auto names = io::expand_hosts(input, {});
+  require(names.size() <= io::most_nodes, "a host list keeps to its limit");
   for (const std::string& name : names) require(!name.empty(), "every host has a name");
 }
 

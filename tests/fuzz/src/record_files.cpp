@@ -1,10 +1,10 @@
 // Every source of records. The content chooses the source, as it does for users.
 #include <string>
 
-#include "fleet/io/detail/calendar.hpp"
 #include "fleet/io/detect.hpp"
 #include "fleet/io/excerpt.hpp"
 #include "targets.hpp"
+#include "util/calendar.hpp"
 
 namespace fleet::fuzz {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 io::ImportOptions lenient() {
   return {.node = "host",
           .year = 2025,
-          .boot_time = io::detail::default_start,
+          .boot_time = io::default_start,
           .timezone = "Europe/Berlin",
           .skip_bad = true,
           .metrics = {"*"},

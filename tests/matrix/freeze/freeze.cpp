@@ -3,18 +3,18 @@
 #include <cstdio>
 
 #include "../frozen.hpp"
-#include "fleet/io/detail/files.hpp"
 #include "fleet/io/load.hpp"
 #include "fleet/io/simulate.hpp"
+#include "util/files.hpp"
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): it fails the test.
   using namespace fleet;
   if (argc != 4) return 2;
   io::Setup setup = io::load_scenario(argv[1], {.policy = argv[2]});
   if (!setup.scenario.monitors.empty()) return 0;
-  testing::Carrier<detail::Writer> carry;
+  testing::Carrier<Writer> carry;
   carry(setup.scenario);
   carry(setup.policy);
-  io::detail::write_file(argv[3], std::move(carry.archive).bytes());
+  io::write_file(argv[3], std::move(carry.archive).bytes());
   std::puts(testing::exact_text(io::simulate(setup.scenario, setup.policy).summary).c_str());
 }

@@ -1,0 +1,139 @@
+// Keeps each node's story up to date. property_checks.cpp judges it.
+#include "analysis/property_watch.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace fleet::io {
+
+PropertyWatch::PropertyWatch(const Scenario& scenario, const Policy& policy,
+                             EnumSet<Property> watched, const PropertySettings& settings)
+    : scenario_(&scenario),
+      policy_(&policy),
+      watched_(watched),
+      settings_(settings),
+      nodes_(scenario.fleet.size()) {
+  for (const InitialNode& each : scenario.initial.nodes) {
+    nodes_[each.node].state = each.state;
+    nodes_[each.node].was_faulty = each.state != State::healthy;
+    if (each.state == State::quarantined) ++quarantined_;
+  }
+}
+
+void PropertyWatch::see(const Decision& decision) {
+  if (decision.event == Event::page) return see_page(decision);
+  if (decision.event == Event::guard) {
+    tripped_ = std::max(0, tripped_ + (decision.outcome == Outcome::tripped ? 1 : -1));
+  }
+  if (decision.event == Event::checkpoint && decision.outcome == Outcome::stale) {
+    stale_write_ = decision;
+  }
+  if (decision.node == no_id || decision.about != About::node) return;
+  Node& node = nodes_[decision.node];
+  check_wait(decision.node, decision.at);
+  if (decision.event == Event::fault) {
+    see_fault(decision, node);
+  } else if (decision.event == Event::transition) {
+    see_transition(decision, node);
+  } else {
+    see_handling(decision, node);
+  }
+  check_share(decision, node);
+}
+
+void PropertyWatch::see_fault(const Decision& decision, Node& node) {
+  const bool present = decision.outcome == Outcome::began || decision.outcome == Outcome::returned;
+  if (decision.outcome == Outcome::began) node.attempts = 0;
+  // A fault of the node's own gives its effect as the reason, and any other its origin.
+  const Origin origin = enum_named<Origin>(decision.reason).value_or(Origin::node);
+  if (origin == Origin::shared && present) {
+    const std::vector<FaultType>& types = scenario_->fault_types;
+    const auto type = std::find_if(types.begin(), types.end(), [&](const FaultType& each) {
+      return each.origin == origin && each.name == decision.action;
+    });
+    node.shared = type == types.end() ? nullptr : &*type;
+    node.shared_from = decision.at;
+    node.shared_until = never;
+  } else if (origin == Origin::shared) {
+    node.shared_until = decision.at;
+  } else if (origin == Origin::node && present) {
+    ++node.faults;
+    node.was_faulty = true;
+    node.overruled = node.verdict_lost = false;
+  } else if (origin == Origin::node) {
+    --node.faults;
+    node.mended = decision.at;
+    if (node.state == State::healthy) node.was_faulty = node.faults > 0;
+  }
+}
+
+void PropertyWatch::see_transition(const Decision& decision, Node& node) {
+  if (decision.from == State::quarantined) {
+    check_waits(decision.at);  // While it can still be named as their cause.
+    --quarantined_;
+  }
+  if (decision.to == State::quarantined) ++quarantined_;
+  if (decision.to == State::healthy) node.was_faulty = node.faults > 0;
+  if (decision.to == State::remediating || decision.to == State::quarantined) ++node.attempts;
+  node.state = decision.to;
+  node.rule = decision.rule;
+  node.guard = {};
+  begin_wait(node, decision.at);
+  check_blame(decision, node);
+}
+
+/// A guard pages once for as long as its line lasts, so the page covers those who join it later.
+void PropertyWatch::see_page(const Decision& decision) {
+  if (decision.guard.empty() && decision.node != no_id) {
+    check_wait(decision.node, decision.at);
+    Node& node = nodes_[decision.node];
+    node.paged = true;
+    node.overruled = node.overruled || node.state == State::healthy;
+    return;
+  }
+  check_waits(decision.at);
+  for (Node& node : nodes_) {
+    node.paged = true;
+    if (node.in_line() && !std::exchange(node.in_paged_line, true)) ++paged_line_;
+  }
+}
+
+void PropertyWatch::see_handling(const Decision& decision, Node& node) {
+  const Outcome outcome = decision.outcome;
+  const bool attended = node.before_a_person();
+  if (decision.event == Event::ticket) node.ticket = outcome == Outcome::opened;
+  if (decision.event == Event::approval) node.awaits_approval = outcome == Outcome::requested;
+  if (decision.event == Event::mark && decision.action == removed_mark) node.removed = true;
+  if (decision.event == Event::verdict) {
+    node.verdict_lost = outcome == Outcome::dropped || outcome == Outcome::cooldown ||
+                        outcome == Outcome::withdrawn;
+  }
+  if (attended != node.before_a_person()) begin_wait(node, decision.at);
+
+  if (decision.event == Event::blocked) {
+    const bool waited = node.state != State::healthy;
+    node.guard = decision.guard;
+    node.guard_limit = decision.limit;
+    if (!waited) begin_wait(node, decision.at);
+  }
+  const auto deed = decision.event == Event::order && outcome == Outcome::acted
+                        ? enum_named<Deed>(decision.action)
+                        : std::nullopt;
+  const bool let_be =
+      outcome == Outcome::rejected || deed == Deed::cancel || deed == Deed::uncordon;
+  node.overruled = node.overruled || let_be;
+  if (node.state == State::healthy && (let_be || outcome == Outcome::withdrawn)) {
+    node.guard = {};
+    begin_wait(node, decision.at);
+  }
+}
+
+void PropertyWatch::begin_wait(Node& node, Time now) {
+  const bool joins = node.in_line() && (paged_line_ > 0 || tripped_ > 0);
+  if (std::exchange(node.in_paged_line, joins)) --paged_line_;
+  if (joins) ++paged_line_;
+  node.paged = joins;
+  node.since = now;
+}
+
+}  // namespace fleet::io

@@ -1,0 +1,76 @@
+// What a comparison's verdict leaves unsaid. Every form of the result shows the same list.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "fleet/study/comparison.hpp"
+#include "util/text.hpp"
+
+namespace fleet::study {
+namespace {
+
+std::string with_and(io::Words words) {
+  const std::string last(words.back());
+  words.pop_back();
+  return words.empty() ? last : io::join(words, ", ") + " and " + last;
+}
+
+std::string nothing_to_cure(const Comparison& comparison) {
+  io::Words names;
+  for (const InputComparison& input : comparison.inputs) {
+    if (!input.curable && !input.scores.identical) names.emplace_back(input.name);
+  }
+  if (names.empty()) return {};
+  return fmt::format(
+      "A repair can cure nothing in {}, so a policy that does nothing pays nothing there. Declare "
+      "the faults behind the signals, or let them be inferred.",
+      names.size() <= 2 ? with_and(names) : fmt::format("{} of the inputs", names.size()));
+}
+
+std::string better_for(const Comparison& comparison, Winner side) {
+  if (side == comparison.winner() || comparison.unjudged) return {};
+  io::Words figures;
+  for (const Figure figure : main_figures) {
+    if (comparison.scores[figure].winner == side) figures.push_back(name_of(figure));
+  }
+  if (figures.empty()) return {};
+  return fmt::format("The {} does better on {}.", name_of(side), with_and(figures));
+}
+
+std::string lone_seed(const Comparison& comparison) {
+  const auto lucky = [](const InputComparison& input) {
+    return input.random && !input.scores.identical;
+  };
+  if (comparison.seeds > 1 ||
+      std::none_of(comparison.inputs.begin(), comparison.inputs.end(), lucky)) {
+    return {};
+  }
+  return "Only one seed was run, so a difference may be luck. With --seeds it gets an interval.";
+}
+
+/// The verdict itself speaks of rules that were not exercised.
+std::string untried_change(const Comparison& comparison) {
+  const auto idle = [](const RuleChange& rule) { return rule.matched == 0; };
+  if (!comparison.scores.identical ||
+      std::any_of(comparison.rules.begin(), comparison.rules.end(), idle)) {
+    return {};
+  }
+  const Policy& baseline = comparison.inputs[0].baseline.setup->policy;
+  Policy candidate = comparison.inputs[0].candidate.setup->policy;
+  candidate.name = baseline.name;
+  if (candidate == baseline) return {};
+  return "Their settings differ, but nothing in the input brought that out. No difference is not "
+         "the same as safe.";
+}
+
+}  // namespace
+
+std::vector<std::string> caveats(const Comparison& comparison) {
+  std::vector<std::string> all{
+      nothing_to_cure(comparison), better_for(comparison, Winner::baseline),
+      better_for(comparison, Winner::candidate), lone_seed(comparison), untried_change(comparison)};
+  std::erase(all, std::string());
+  return all;
+}
+
+}  // namespace fleet::study

@@ -1,0 +1,133 @@
+// Lines the two runs up by subject and time, so that one shift does not change all that follows.
+#include <algorithm>
+#include <cmath>
+
+#include "edits.hpp"
+#include "stretches.hpp"
+
+namespace fleet::study {
+namespace {
+
+/// Stretches of either run that overlap on one subject.
+struct Overlap {
+  const Stretch* opener = nullptr;
+  Time until = 0;
+  Sides<Stretch> sides;
+};
+
+std::vector<Overlap> overlaps_of(const Sides<std::vector<Stretch>>& stretches) {
+  std::vector<std::pair<const Stretch*, bool>> all;
+  for (const Stretch& each : stretches.baseline) all.emplace_back(&each, false);
+  for (const Stretch& each : stretches.candidate) all.emplace_back(&each, true);
+  std::stable_sort(all.begin(), all.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.first->about, a.first->subject, a.first->from) <
+           std::tie(b.first->about, b.first->subject, b.first->from);
+  });
+  std::vector<Overlap> overlaps;
+  for (const auto& [stretch, candidate] : all) {
+    const Overlap* const last = overlaps.empty() ? nullptr : &overlaps.back();
+    if (last == nullptr || last->opener->about != stretch->about ||
+        last->opener->subject != stretch->subject || stretch->from > last->until) {
+      overlaps.push_back({stretch});
+    }
+    Overlap& overlap = overlaps.back();
+    overlap.until = std::max(overlap.until, stretch->until);
+    (candidate ? overlap.sides.candidate : overlap.sides.baseline).absorb(*stretch);
+  }
+  return overlaps;
+}
+
+/// How long a drain takes depends on where jobs happen to be, so it counts only if the drain
+/// contract has changed.
+bool handled_alike(const Sides<Stretch>& sides, bool same_drain) {
+  const auto close = [](double a, double b) { return std::abs(a - b) <= 0.01 * std::max(a, b); };
+  const auto hours = [&](const Stretch& side) {
+    return in_hours(side.away - (same_drain ? side.draining : 0));
+  };
+  return sides.baseline.steps == sides.candidate.steps &&
+         close(hours(sides.baseline), hours(sides.candidate)) &&
+         (same_drain || close(sides.baseline.lost_gpu_hours, sides.candidate.lost_gpu_hours));
+}
+
+std::string_view rule_of(const Stretch& side) {
+  return side.verdict == nullptr ? "" : side.verdict->rule;
+}
+
+IncidentGroup responsible_for(const Sides<Stretch>& sides, const Edits& edits) {
+  const auto& [before, after] = sides;
+  const Duration longer = std::abs(after.away - before.away);
+  const bool waits_explain = longer > 0 && 2 * std::abs(after.held - before.held) > longer;
+  const bool only_waits = before.deeds == after.deeds && before.steps != after.steps;
+  if (waits_explain || only_waits) {
+    const bool by_after =
+        before.guard.empty() || (!after.guard.empty() && after.held > before.held);
+    return {std::string(by_after ? after.guard : before.guard), true};
+  }
+  const std::string_view silent = after.verdict == nullptr && before.verdict != nullptr
+                                      ? edits.rule_matching(before.verdict->verdict->signal)
+                                      : "";
+  for (const std::string_view rule : {rule_of(after), silent, rule_of(before)}) {
+    if (edits.touch(rule)) return {std::string(rule)};
+  }
+  return {std::string(rule_of(after.verdict != nullptr ? after : before))};
+}
+
+Incident incident_of(const Overlap& overlap, const Scenario& scenario) {
+  const Stretch& opener = *overlap.opener;
+  const NodeId node = opener.about == About::node ? opener.subject : no_id;
+  const std::uint32_t gpus = node == no_id ? 0 : scenario.fleet.group(node).gpus;
+  const auto handling = [&](const Stretch& side) {
+    return Handling{std::string(rule_of(side)), side.steps, in_hours(side.away),
+                    in_hours(side.away) * gpus + side.lost_gpu_hours};
+  };
+  const Decision* verdict = overlap.sides.baseline.verdict;
+  if (verdict == nullptr) verdict = overlap.sides.candidate.verdict;
+  return {0,
+          opener.from,
+          overlap.until,
+          node,
+          std::string(subject_of(*opener.first, scenario.names, scenario.fleet)),
+          verdict != nullptr ? signal_in_words(verdict->verdict->signal, scenario.names)
+                             : std::string(opener.first->action),
+          handling(overlap.sides.baseline),
+          handling(overlap.sides.candidate)};
+}
+
+}  // namespace
+
+void add_incidents(Comparison& comparison, std::size_t input, const Edits& edits) {
+  const InputComparison& runs = comparison.inputs[input];
+  const Sides<std::vector<Stretch>> stretches{stretches_of(runs.baseline),
+                                              stretches_of(runs.candidate)};
+  const bool same_drain = runs.baseline.setup->policy.drain == runs.candidate.setup->policy.drain;
+  std::vector<IncidentGroup>& groups = comparison.groups;
+  for (const Overlap& overlap : overlaps_of(stretches)) {
+    ++comparison.incidents;
+    if (handled_alike(overlap.sides, same_drain)) continue;
+    const IncidentGroup wanted = responsible_for(overlap.sides, edits);
+    auto group = std::find_if(groups.begin(), groups.end(), [&](const IncidentGroup& each) {
+      return each.rule == wanted.rule && each.guard == wanted.guard;
+    });
+    if (group == groups.end()) group = groups.insert(group, wanted);
+    Incident& incident =
+        group->incidents.emplace_back(incident_of(overlap, runs.baseline.setup->scenario));
+    incident.input = input;
+    group->change += incident.change();
+  }
+}
+
+void sort_incidents(std::vector<IncidentGroup>& groups) {
+  for (IncidentGroup& group : groups) {
+    std::stable_sort(group.incidents.begin(), group.incidents.end(),
+                     [](const Incident& a, const Incident& b) {
+                       return std::pair(-std::abs(a.change()), a.from) <
+                              std::pair(-std::abs(b.change()), b.from);
+                     });
+  }
+  std::stable_sort(groups.begin(), groups.end(),
+                   [](const IncidentGroup& a, const IncidentGroup& b) {
+                     return std::abs(a.change) > std::abs(b.change);
+                   });
+}
+
+}  // namespace fleet::study

@@ -1,0 +1,159 @@
+#include "stretches.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace fleet::study {
+namespace {
+
+/// What the decision did to its subject; empty for one that is only bookkeeping.
+std::string_view deed_of(const Decision& decision) {
+  switch (decision.event) {
+    case Event::transition:
+      if (decision.to == State::cordoned) return "cordon";
+      if (decision.to == State::quarantined) return "quarantine";
+      return decision.to == State::healthy || decision.to == State::draining ? "" : decision.action;
+    case Event::verdict:
+      if (decision.outcome == Outcome::shadow) return "shadow verdict";
+      if (decision.outcome != Outcome::acted) return "";
+      return decision.about != About::node || decision.action == name_of(Then::mark)
+                 ? decision.action
+                 : "";
+    case Event::ticket:
+      return decision.outcome == Outcome::opened ? "ticket" : "";
+    case Event::approval:
+      return decision.outcome == Outcome::requested ? "approval" : "";
+    case Event::page:
+      return decision.guard.empty() ? "page" : "";
+    case Event::timeout:
+      return "timeout";
+    default:
+      return "";
+  }
+}
+
+bool is_own_fault(const Decision& decision) {
+  return decision.event == Event::fault && decision.reason != name_of(Origin::shared) &&
+         decision.reason != name_of(Origin::noise);
+}
+
+bool calls_off_repair(const Decision& decision) {
+  return decision.outcome == Outcome::withdrawn ||
+         (decision.event == Event::order && decision.outcome == Outcome::acted &&
+          decision.action == name_of(Deed::cancel));
+}
+
+class StretchFinder {
+ public:
+  explicit StretchFinder(const Scenario& scenario) : nodes_(scenario.fleet.size()) {
+    for (const InitialNode& each : scenario.initial.nodes) nodes_[each.node].state = each.state;
+  }
+
+  void take(const Decision& decision) {
+    if (decision.event == Event::verdict && decision.about != About::node) {
+      if (deed_of(decision).empty()) return;
+      note(stretches_.emplace_back(begin(decision, decision.about, decision.subject)), decision);
+    } else if (decision.event == Event::job) {
+      const std::optional<std::size_t> open = nodes_[decision.node].open;
+      if (open) stretches_[*open].lost_gpu_hours += decision.lost_gpu_hours;
+    } else if (decision.about == About::node && decision.node != no_id) {
+      take_for_node(decision);
+    }
+  }
+
+  std::vector<Stretch> finish(Time end) && {
+    for (Node& node : nodes_) {
+      if (node.open) advance(node, stretches_[*node.open], end);
+    }
+    return std::move(stretches_);
+  }
+
+ private:
+  struct Node {
+    State state = State::healthy;
+    int faults = 0;
+    bool ticket = false;
+    bool approval = false;
+    bool held = false;
+    std::optional<std::size_t> open;
+
+    [[nodiscard]] bool away() const { return faults > 0 || state != State::healthy; }
+  };
+
+  static Stretch begin(const Decision& decision, About about, Id subject) {
+    const Time from = decision.event == Event::verdict ? decision.verdict->signal.at : decision.at;
+    return {about, subject, std::min(from, decision.at), decision.at, &decision};
+  }
+
+  static void advance(const Node& node, Stretch& stretch, Time now) {
+    if (node.away()) stretch.away += now - stretch.until;
+    if (node.state == State::draining) stretch.draining += now - stretch.until;
+    if (node.held) stretch.held += now - stretch.until;
+    stretch.until = now;
+  }
+
+  static void note(Stretch& stretch, const Decision& decision) {
+    if (decision.event == Event::verdict && stretch.verdict == nullptr) stretch.verdict = &decision;
+    if (decision.event == Event::blocked) {
+      if (stretch.guard.empty()) stretch.guard = decision.guard;
+      stretch.steps.push_back("held by " + std::string(decision.guard));
+    } else if (const std::string_view deed = deed_of(decision); !deed.empty()) {
+      stretch.steps.emplace_back(deed);
+      stretch.deeds.push_back(deed);
+    }
+  }
+
+  void take_for_node(const Decision& decision) {
+    Node& node = nodes_[decision.node];
+    const Event event = decision.event;
+    if (!node.open) {
+      const bool decides = event == Event::verdict && decision.outcome != Outcome::withdrawn;
+      if (!decides && !is_own_fault(decision) && event != Event::transition &&
+          event != Event::blocked && deed_of(decision).empty()) {
+        return;
+      }
+      node.open = stretches_.size();
+      stretches_.push_back(begin(decision, About::node, decision.node));
+    }
+    Stretch& stretch = stretches_[*node.open];
+    advance(node, stretch, decision.at);
+    note(stretch, decision);
+    if (event == Event::transition) node.state = decision.to;
+    if (event == Event::transition || event == Event::blocked) node.held = event == Event::blocked;
+    if (calls_off_repair(decision)) node.held = false;
+    if (event == Event::ticket) node.ticket = decision.outcome == Outcome::opened;
+    if (event == Event::approval) node.approval = decision.outcome == Outcome::requested;
+    if (is_own_fault(decision)) {
+      const bool begins =
+          decision.outcome == Outcome::began || decision.outcome == Outcome::returned;
+      node.faults = std::max(node.faults + (begins ? 1 : -1), 0);
+    }
+    // A guard may hold even the cordon, and the node is not done with until that comes.
+    if (!node.away() && !node.ticket && !node.approval && !node.held) node.open.reset();
+  }
+
+  std::vector<Node> nodes_;
+  std::vector<Stretch> stretches_;
+};
+
+}  // namespace
+
+void Stretch::absorb(const Stretch& later) {
+  if (first == nullptr) first = later.first;
+  if (verdict == nullptr) verdict = later.verdict;
+  if (guard.empty()) guard = later.guard;
+  steps.insert(steps.end(), later.steps.begin(), later.steps.end());
+  deeds.insert(deeds.end(), later.deeds.begin(), later.deeds.end());
+  away += later.away;
+  draining += later.draining;
+  held += later.held;
+  lost_gpu_hours += later.lost_gpu_hours;
+}
+
+std::vector<Stretch> stretches_of(const SampleRun& run) {
+  StretchFinder finder(run.setup->scenario);
+  for (const Decision& decision : run.decisions) finder.take(decision);
+  return std::move(finder).finish(run.result.end);
+}
+
+}  // namespace fleet::study

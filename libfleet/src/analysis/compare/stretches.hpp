@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fleet/study/comparison.hpp"
+
+namespace fleet::study {
+
+/// One run's trouble on one subject: from a fault or a verdict until it is sound, Healthy and
+/// nobody's concern again.
+struct Stretch {
+  About about = About::node;
+  Id subject = no_id;
+  Time from = 0;
+  Time until = 0;
+  const Decision* first = nullptr;
+  const Decision* verdict = nullptr;  ///< The first.
+  std::string_view guard;             ///< The first that held it.
+  std::vector<std::string> steps;
+  std::vector<std::string_view> deeds;  ///< The steps, without the waits.
+  Duration away = 0;                    ///< Faulty or not Healthy.
+  Duration draining = 0;
+  Duration held = 0;  ///< From each report of a guard until the next transition.
+  double lost_gpu_hours = 0;
+
+  /// Takes in a later one.
+  void absorb(const Stretch& later);
+};
+
+std::vector<Stretch> stretches_of(const SampleRun& run);
+
+}  // namespace fleet::study

@@ -1,0 +1,123 @@
+// A comparison's findings in sentences.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "page.hpp"
+#include "util/text.hpp"
+
+namespace fleet::study {
+namespace {
+
+std::string winner_phrase(Winner winner) {
+  return winner == Winner::neither ? "neither is clearly better"
+                                   : fmt::format("the {} is better", name_of(winner));
+}
+
+std::string main_finding(const Comparison& comparison) {
+  const Scores& scores = comparison.scores;
+  const Figure figure = comparison.judged_by;
+  if (scores.identical) return "The policies made the same decisions: they differ nowhere.";
+  const std::string before = figure_in_words(figure, scores.baseline[figure]);
+  if (scores[figure].change == 0.0) {
+    return fmt::format("The policies decide differently, but {} is {} under both.", name_of(figure),
+                       before);
+  }
+  const std::string share = share_text(scores, figure);
+  return fmt::format(
+      "On {} {}: the candidate has {} against the baseline's {}{}.", name_of(figure),
+      comparison.unjudged ? "no winner is named" : winner_phrase(comparison.winner()),
+      figure_in_words(figure, scores.candidate[figure]), before,
+      share.empty() ? "" : " (" + share + ")");
+}
+
+}  // namespace
+
+bool Comparison::winner_changes() const {
+  return std::any_of(outlooks.begin(), outlooks.end(), [&](const OutlookComparison& each) {
+    return each.scores[judged_by].winner != winner();
+  });
+}
+
+std::vector<std::string> Comparison::failures() const {
+  std::vector<std::string> lines = violations;
+  for (const GateResult& result : gates) {
+    const Gate& gate = result.gate;
+    if (trips(gate, result.value)) {
+      lines.push_back(
+          fmt::format("gate failed: {} ({})", gate.text, gated_text(gate, result.value)));
+    }
+    for (const auto& [input, value] : result.inputs) {
+      lines.push_back(fmt::format("gate failed on {}: {} ({})", inputs[input].name, gate.text,
+                                  gated_text(gate, value)));
+    }
+  }
+  for (const RuleChange& rule : rules) {
+    if (gates.empty() || rule.matched > 0 || rule.waived) continue;
+    lines.push_back(fmt::format(
+        "gate failed: the {0} rule '{1}' was not exercised; add an input that it matches, or "
+        "--waive {1}",
+        name_of(rule.edit), rule.name));
+  }
+  return lines;
+}
+
+std::string verdict_text(const Comparison& comparison) {
+  std::string text = main_finding(comparison);
+  if (comparison.winner_changes()) {
+    std::vector<std::string> others;
+    for (const OutlookComparison& each : comparison.outlooks) {
+      const Winner winner = each.scores[comparison.judged_by].winner;
+      if (winner == comparison.winner()) continue;
+      others.push_back(
+          fmt::format("under the {} set {}", name_of(each.outlook), winner_phrase(winner)));
+    }
+    text += fmt::format(" The winner changes with the assumptions: {}.",
+                        io::join(io::words_of(others), ", and "));
+  } else if (!comparison.outlooks.empty() && !comparison.scores.identical && !comparison.unjudged) {
+    text += " That holds under the hopeful and the gloomy assumptions too.";
+  }
+  const auto idle = std::count_if(comparison.rules.begin(), comparison.rules.end(),
+                                  [](const RuleChange& rule) { return rule.matched == 0; });
+  if (idle > 0) {
+    text += fmt::format(" {} {} not exercised, so this says nothing about {}.",
+                        io::counted(idle, "changed rule"), idle == 1 ? "was" : "were",
+                        idle == 1 ? "it" : "them");
+  }
+  return text;
+}
+
+std::string handling_text(const Handling& handling) {
+  constexpr std::size_t most_steps = 8;
+  io::Words steps = io::words_of(handling.steps);
+  if (steps.size() > most_steps) {
+    *steps.erase(steps.begin() + most_steps / 2, steps.end() - most_steps / 2) = "...";
+  }
+  std::string text = handling.rule.empty() ? "" : handling.rule + ": ";
+  text += steps.empty() ? "nothing" : io::join(steps, ", ");
+  if (handling.node_hours == 0) return text;
+  return text + "; " + io::duration_in_words(std::llround(handling.node_hours * hour));
+}
+
+std::string demotion_text(const Demotion& demotion) {
+  if (demotion.unknown == demotion.bursts) {
+    return fmt::format("{}, from {} to {}: the input ends too soon to tell what followed its {}.",
+                       demotion.signal, demotion.baseline, demotion.candidate,
+                       io::counted(demotion.bursts, "case"));
+  }
+  std::string text =
+      fmt::format("{}, from {} to {}: a fatal signal followed on that GPU within {} in {} of {}",
+                  demotion.signal, demotion.baseline, demotion.candidate,
+                  io::duration_in_words(demotion.within), demotion.followed,
+                  io::counted(demotion.bursts, "case"));
+  if (demotion.median_lead) {
+    text += fmt::format(" (median lead {})", io::duration_in_words(*demotion.median_lead));
+  }
+  if (demotion.unknown > 0) {
+    text += fmt::format("; {} unknown, as the input ends too soon", demotion.unknown);
+  }
+  return text + ".";
+}
+
+}  // namespace fleet::study

@@ -1,0 +1,254 @@
+// Makes a storm from a seed.
+#include <algorithm>
+#include <initializer_list>
+#include <numeric>
+
+#include "fleet/kernel/draw.hpp"
+#include "storm.hpp"
+
+namespace fleet::study {
+namespace {
+
+constexpr Duration storm_and_calm = 100 * day;
+
+/// Each draw has a statement or a braced list of its own, since C++ leaves other orders open.
+class Brewer {
+ public:
+  Brewer(const Climate& climate, std::uint64_t seed)
+      : climate_(climate), draw_(seed, "storm"), storm_{.climate = &climate, .seed = seed} {}
+
+  Storm brew() && {
+    // With all troubles at once they would mask each other, so each seed takes a subset.
+    const double density = pick({0.15, 0.3, 0.6});
+    for (std::size_t index = 0; index < trouble_names.size(); ++index) {
+      if (chance(index == 0 ? 0.75 : density)) storm_.troubles.insert(static_cast<Trouble>(index));
+    }
+    span_ = pick({10 * minute, 2 * hour, 12 * hour, 4 * day});
+    choose_nodes();
+    set_world();
+    repeat(below(3), &Brewer::add_job);
+    add(Trouble::partitions, 3, &Brewer::add_partition);
+    add(Trouble::hardware_faults, 7, &Brewer::add_hardware_fault);
+    add(Trouble::buggy_jobs, 5, &Brewer::add_buggy_job);
+    add(Trouble::switch_faults, 3, &Brewer::add_switch_fault);
+    add(Trouble::noisy_rollouts, 2, &Brewer::add_rollout);
+    add(Trouble::bad_tests, 3, &Brewer::add_bad_test);
+    add(Trouble::bad_actions, 3, &Brewer::add_bad_action);
+    add(Trouble::meddling_people, 3, &Brewer::add_deed);
+    add(Trouble::controller_restarts, 3, &Brewer::add_restart);
+    return std::move(storm_);
+  }
+
+ private:
+  std::uint32_t below(std::uint64_t bound) {
+    return static_cast<std::uint32_t>(draw_.of(++draws_).below(bound));
+  }
+  bool chance(double probability) { return draw_.of(++draws_).chance(probability); }
+  template <class T>
+  T pick(std::initializer_list<T> choices) {
+    return choices.begin()[below(choices.size())];
+  }
+  template <class T>
+  const T& pick(const std::vector<T>& choices) {
+    return choices[below(choices.size())];
+  }
+  [[nodiscard]] bool has(Trouble trouble) const { return storm_.troubles.contains(trouble); }
+  void repeat(std::uint32_t times, void (Brewer::*step)()) {
+    while (times-- > 0) (this->*step)();
+  }
+  void add(Trouble trouble, std::uint32_t most, void (Brewer::*step)()) {
+    if (has(trouble)) repeat(1 + below(most), step);
+  }
+
+  /// Often soon after another trouble has begun or ended, so that the two meet.
+  Time some_time() {
+    const bool follows = !moments_.empty() && chance(0.5);
+    const Time from = follows ? pick(moments_) : 0;
+    const Duration range = follows ? pick({10 * second, 5 * minute, hour}) : span_;
+    return moments_.emplace_back(from + below(range / second + 1) * second);
+  }
+  void let_last(Blow& blow, Duration span) {
+    blow.type.lasts = span;
+    moments_.push_back(blow.at + span);
+  }
+  /// Likewise, often one of a few.
+  NodeId some_node() { return pick(chance(0.7) ? focus_ : storm_.nodes); }
+
+  void choose_nodes() {
+    storm_.site = &pick(climate_.sites);
+    const Id all = storm_.site->fleet.size();
+    workers_ = climate_.whole_site ? all : pick<Id>({1, 2, 3, 4, 5, 6, 8, 8, 12, 16, 24, 48});
+    storm_.nodes.resize(workers_);
+    std::iota(storm_.nodes.begin(), storm_.nodes.end(), 0);
+    if (!climate_.whole_site && chance(0.3)) storm_.nodes.push_back(all - 2);
+    // Jobs fill the fleet from its front.
+    const Id front = pick({std::min<Id>(workers_, 4), workers_});
+    for (std::uint32_t count = 1 + below(5); count > 0; --count) focus_.push_back(below(front));
+  }
+
+  void set_world() {
+    Physics& world = storm_.world = climate_.world;
+    const Duration ticket = pick({hour, 4 * hour, 12 * hour});
+    if (world.ticket == never) world.ticket = ticket;
+    if (has(Trouble::slow_people)) {
+      world.ticket = std::max(world.ticket, pick({2 * day, 4 * day}));
+      world.people.approve = pick({2 * hour, 16 * hour});
+      world.people.reset_breaker = pick({4 * hour, 2 * day});
+    }
+    storm_.duration = std::max(25 * std::min(world.ticket, 365 * day), storm_and_calm);
+    // Under the other two stores work can be lost whatever the policy does.
+    const StoreKind store = pick({StoreKind::fenced_at_assignment, StoreKind::conditional});
+    if (!climate_.fixed_store) world.store = store;
+    Delivery& delivery = world.delivery;
+    if (has(Trouble::lost_signals)) delivery.lost = pick({0.05, 0.2});
+    if (has(Trouble::late_signals)) delivery.late = pick({0.1, 0.5});
+    if (has(Trouble::duplicate_signals)) {
+      delivery.duplicated = pick({0.1, 0.5});
+      world.replicas = pick({1U, 2U});
+    }
+    if (delivery.late + delivery.duplicated > 0) {
+      delivery.late_by = pick({10 * second, minute, 5 * minute});
+    }
+  }
+
+  void add_job() {
+    Job& job = storm_.jobs.emplace_back();
+    job.at = chance(0.7) ? 0 : some_time();
+    job.nodes = 1 + below(std::min<Id>(workers_, 16));
+    job.tolerates_probation = chance(0.3);
+    if (chance(0.25)) {
+      job.kind = JobKind::serving;
+      job.nodes = std::min(job.nodes, 4U);
+      job.request = pick({10 * second, 5 * minute});
+      job.min_available = job.nodes - below(2);
+      return;
+    }
+    if (chance(0.3)) job.work = pick({hour, 12 * hour, 7 * day});
+    job.restart = pick({Duration{0}, minute, 10 * minute});
+    if (chance(0.1)) return;
+    job.checkpoint = {pick({5 * minute, 30 * minute, 4 * hour}), pick({Duration{0}, minute}),
+                      chance(0.7)};
+  }
+
+  void add_buggy_job() {
+    Job& job = storm_.jobs.emplace_back();
+    job.at = some_time();
+    job.nodes = std::min(workers_, pick({1U, 1U, 2U, 4U}));
+    job.work = 2 * hour;
+    job.bug = Bug{{.code = pick({0U, 13U, 31U, 43U})},
+                  pick({minute, 10 * minute, 30 * minute}),
+                  pick({1U, 3U, 6U, 10U})};
+    if (job.bug->signal.code != 0) job.bug->signal.kind = SignalKind::xid;
+  }
+
+  Blow& add_blow(const std::vector<FaultType>& types) {
+    Blow blow{some_time(), pick(types), {some_node()}};
+    if (!storm_.blows.empty() && chance(0.2)) {  // It strikes while the node is still in repair.
+      const Blow& earlier = pick(storm_.blows);
+      blow.nodes = {earlier.nodes[0]};
+      blow.at = earlier.at + below(1800) * second;
+    }
+    return storm_.blows.emplace_back(std::move(blow));
+  }
+
+  void add_hardware_fault() {
+    FaultType& type = add_blow(climate_.lasting).type;
+    if (chance(0.25)) type.cured_by = cured_by_person;
+    if (!has(Trouble::stubborn_faults)) return;
+    switch (below(6)) {
+      case 0:
+        type.survives = pick({0.5, 1.0});
+        break;
+      case 1:
+        type.cured_by = cured_by_person;
+        type.slips = 1;
+        break;
+      case 2:
+        type.returns = 1;
+        type.returns_after = pick({10 * minute, 2 * hour, day});
+        break;
+      case 3:
+      case 4:
+        type.slips = pick({0.0, 1.0});
+        // Only where one signal is proof enough may a policy be asked to act on one.
+        if (type.plugin_knows && type.signals.size() == 1) type.reminds = never;
+        break;
+      default:
+        for (Symptom& symptom : type.signals) {
+          if (symptom.every != never) symptom.every = std::min(symptom.every, 20 * minute);
+        }
+    }
+  }
+
+  void add_partition() {
+    Blow& blow = add_blow(climate_.passing);
+    let_last(blow, pick({30 * second, 3 * minute, 20 * minute, 2 * hour}));
+  }
+
+  void add_switch_fault() {
+    Blow& blow = add_blow(climate_.shared);
+    const Fleet& fleet = storm_.site->fleet;
+    const std::vector<PartId>& links = fleet.group(blow.nodes[0]).links;
+    if (links.empty()) return storm_.blows.pop_back();
+    const Part* part = &fleet.parts[pick(links)];
+    if (!part->parents.empty() && chance(0.2)) part = &fleet.parts[pick(part->parents)];
+    blow.nodes.clear();
+    std::set_intersection(part->nodes.begin(), part->nodes.end(), storm_.nodes.begin(),
+                          storm_.nodes.end(), std::back_inserter(blow.nodes));
+    blow.spread = pick({Duration{0}, 2 * second, 20 * second});
+    let_last(blow, pick({30 * second, 3 * minute, 12 * minute, 40 * minute}));
+  }
+
+  void add_rollout() {
+    Blow& blow = add_blow(climate_.noise);
+    const auto size = static_cast<Id>(storm_.nodes.size());
+    const Id count = std::max(1U, size / pick({1U, 2U, 4U}));
+    const auto first = storm_.nodes.begin() + below(size - count + 1);
+    blow.nodes.assign(first, first + count);
+    blow.spread = pick({Duration{0}, 10 * minute, 6 * hour});
+    let_last(blow, pick({10 * minute, hour, 4 * hour}));
+    if (blow.type.signals.empty() || stands(blow.type.signals[0].signal) || chance(0.6)) return;
+    blow.type.signals[0].every = blow.type.lasts / 4;
+  }
+
+  void script(std::initializer_list<std::uint32_t Script::*> outcomes) {
+    Script& script = storm_.world.scripts[some_node()];
+    const auto outcome = pick(outcomes);
+    script.*outcome = 1 + below(3);
+  }
+  void add_bad_test() {
+    script({&Script::failed_tests, &Script::aborted_tests, &Script::missed_tests});
+  }
+  void add_bad_action() {
+    script({&Script::failed_actions, &Script::hung_actions, &Script::useless_actions});
+  }
+
+  void add_deed() {
+    if (chance(0.2)) return script({&Script::rejected_approvals});
+    storm_.orders.push_back({some_time(),
+                             pick({Deed::approve, Deed::reject, Deed::cancel, Deed::uncordon,
+                                   Deed::close_ticket, Deed::replace, Deed::remove}),
+                             some_node()});
+  }
+
+  void add_restart() {
+    storm_.orders.push_back({.at = some_time(),
+                             .deed = Deed::restart_controller,
+                             .down = pick({Duration{0}, minute, hour})});
+  }
+
+  const Climate& climate_;
+  fleet::detail::Draw draw_;
+  std::uint64_t draws_ = 0;
+  Storm storm_;
+  Duration span_ = 0;
+  std::vector<Time> moments_;
+  Id workers_ = 0;
+  std::vector<NodeId> focus_;
+};
+
+}  // namespace
+
+Storm brew(const Climate& climate, std::uint64_t seed) { return Brewer(climate, seed).brew(); }
+
+}  // namespace fleet::study

@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "fleet/io/load.hpp"
+#include "storm.hpp"
+#include "util/files.hpp"
+
+namespace fleet::study {
+namespace {
+
+constexpr const char* storm_table = "tables/storms.yaml";
+
+Scenario built_in_scenario(const std::string& text) {
+  return io::parse_scenario(text, storm_table, {.policy = "none"}).scenario;
+}
+
+Site built_in_site(int per_switch, bool spine) {
+  constexpr int nodes = 48;
+  const int switches = nodes / per_switch;
+  std::string text = fmt::format(
+      "version: 1\nfleet:\n"
+      "  - {{nodes: 'gpu-[1-{}]', link: 'switch-[1-{}]', nodes_per_link: {}}}\n"
+      "  - {{nodes: 'spare-[1-2]', link: switch-1, spare: true}}\n",
+      nodes, switches, per_switch);
+  if (spine) text += fmt::format("topology: {{switch: 'switch-[1-{}]', uplinks: spine}}", switches);
+  Scenario scenario = built_in_scenario(text);
+  return {std::move(scenario.names.nodes), std::move(scenario.fleet)};
+}
+
+void add_fault_types(Climate& climate, const Scenario& source) {
+  const std::vector<Assumption>& assumed = source.inference.assumptions;
+  for (Id id = 0; id < source.fault_types.size(); ++id) {
+    FaultType type = source.fault_types[id];
+    const bool silent = type.signals.empty() && type.effect < Effect::dead;
+    if (silent || type.origin == Origin::planned ||
+        std::any_of(assumed.begin(), assumed.end(), [&](auto& each) { return each.type == id; })) {
+      continue;
+    }
+    for (Symptom& symptom : type.signals) {
+      Signal& signal = symptom.signal;
+      for (NameId* word : {&signal.gpu, &signal.name, &signal.detail, &signal.source}) {
+        if (*word != no_id) *word = climate.words.intern(source.names.words[*word]);
+      }
+      signal.file = no_id;
+    }
+    type.signature.clear();
+    auto& own = type.cured_by == cured_by_time ? climate.passing : climate.lasting;
+    auto& list = type.origin == Origin::node     ? own
+                 : type.origin == Origin::shared ? climate.shared
+                                                 : climate.noise;
+    if (find_named(list, type.name) == nullptr) list.push_back(std::move(type));
+  }
+}
+
+}  // namespace
+
+Climate climate_of(const Scenario& given, bool has_fleet, bool has_store) {
+  Climate climate{.whole_site = has_fleet, .world = given.world, .fixed_store = has_store};
+  if (has_fleet) {
+    climate.sites.push_back({given.names.nodes, given.fleet});
+  } else {
+    climate.sites = {built_in_site(8, false), built_in_site(4, true), built_in_site(16, false)};
+  }
+  climate.world.scripts.clear();
+  climate.world.people.shifts.clear();
+  climate.words.intern(unreachable_alert);
+  add_fault_types(climate, built_in_scenario(std::string(*io::embedded(storm_table))));
+  add_fault_types(climate, given);
+  return climate;
+}
+
+}  // namespace fleet::study

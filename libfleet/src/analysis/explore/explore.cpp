@@ -1,0 +1,213 @@
+#include "fleet/study/explore.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <limits>
+#include <map>
+#include <mutex>
+#include <tuple>
+
+#include "analysis/parallel.hpp"
+#include "brief.hpp"
+
+namespace fleet::study {
+namespace {
+
+constexpr std::uint64_t storms_in_a_batch = 64;
+
+void add_counterexample(std::vector<Counterexample>& all, Counterexample next) {
+  const auto key = [](const Counterexample& each) {
+    return std::tuple{enum_named<io::Property>(each.property), std::string_view(each.property),
+                      std::string_view(each.cause)};
+  };
+  const auto place = std::lower_bound(all.begin(), all.end(), next,
+                                      [&](auto& a, auto& b) { return key(a) < key(b); });
+  if (place == all.end() || key(*place) != key(next)) {
+    all.insert(place, std::move(next));
+    return;
+  }
+  next.storms = place->storms += next.storms;
+  if (std::tie(next.events_before, next.seed) < std::tie(place->events_before, place->seed)) {
+    *place = std::move(next);
+  }
+}
+
+/// Calls `visit` with each transition of the lifecycle.
+void each_transition(const auto& visit) {
+  for (std::size_t pair = 0; pair < state_names.size() * state_names.size(); ++pair) {
+    const auto from = static_cast<State>(pair / state_names.size());
+    const auto to = static_cast<State>(pair % state_names.size());
+    if (successors(from).contains(to)) visit(from, to);
+  }
+}
+
+Exploration blank_exploration(const Brief& brief, std::uint64_t first_seed) {
+  Exploration blank{brief.policy.name, first_seed, 0, brief.standard.names()};
+  for (const std::string_view name : trouble_names) blank.troubles.push_back({std::string(name)});
+  for (const Rule& rule : brief.policy.rules) blank.rules.push_back({rule.name});
+  for (const Guard& guard : brief.policy.guards) blank.guards.push_back({guard.name});
+  each_transition([&](State from, State to) {
+    blank.transitions.push_back({fmt::format("{} -> {}", name_of(from), name_of(to))});
+  });
+  return blank;
+}
+
+void count_storm(Exploration& tally, const Storm& storm, Hearing hearing) {
+  const auto count = [](std::vector<Reach>& all, const auto& reached) {
+    for (std::size_t index = 0; index < all.size(); ++index)
+      all[index].storms += reached(index) ? 1 : 0;
+  };
+  ++tally.storms;
+  count(tally.troubles, [&](auto at) { return storm.troubles.contains(static_cast<Trouble>(at)); });
+  count(tally.rules, [&](auto at) -> bool { return hearing.rules[at]; });
+  count(tally.guards, [&](auto at) -> bool { return hearing.guards[at]; });
+  auto next = tally.transitions.begin();
+  each_transition([&](State from, State to) {
+    (next++)->storms += hearing.transitions[static_cast<std::size_t>(from)].contains(to) ? 1 : 0;
+  });
+  for (Failure& failure : hearing.failures) {
+    add_counterexample(tally.found, {std::move(failure.property), std::move(failure.cause), 1,
+                                     storm.seed, storm.events()});
+  }
+}
+
+/// A misspelled line of the user's would otherwise hold of every storm.
+void check_added_lines(const Brief& brief) {
+  constexpr std::uint64_t sample = 500;
+  Court court(brief.policy, brief.standard);
+  for (std::size_t line = 0; line < brief.standard.added.size(); ++line) {
+    for (std::uint64_t seed = 1;; ++seed) {
+      const std::string why = court.hear(scenario_of(brew(brief.climate, seed))).unfit[line];
+      if (why.empty()) break;
+      if (seed == sample) throw io::Error(brief.standard.added[line].where, why);
+    }
+  }
+}
+
+/// Runs batches of seeds side by side, and adds them up in order, so that a search which runs out
+/// of time is the same as one that was given fewer seeds.
+class Search {
+ public:
+  Search(const Brief& brief, const ExploreOptions& options)
+      : brief_(brief),
+        options_(options),
+        blank_(blank_exploration(brief, options.first_seed)),
+        total_(blank_) {}
+
+  Exploration run() && {
+    Work work{options_.work.threads};
+    if (options_.work.progress) {
+      work.progress = [&](auto, auto) {
+        const std::uint64_t done = done_;
+        if (!options_.work.progress(done, expected_storms(done))) cancelled_ = true;
+        return !cancelled_ || options_.keep_on_cancel;
+      };
+    }
+    try {
+      parallel_for((options_.seeds - 1) / storms_in_a_batch + 1, work,
+                   [this](std::size_t batch, Stop& stop) { run_batch(batch, stop); });
+    } catch (const TimeIsUp&) {  // NOLINT(bugprone-empty-catch): what was done by then stands.
+    }
+    return std::move(total_);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  class TimeIsUp : public std::exception {};
+
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(Clock::now() - began_).count();
+  }
+
+  [[nodiscard]] bool time_is_up() const {
+    return cancelled_ || (options_.time_limit_s && seconds() > *options_.time_limit_s);
+  }
+
+  [[nodiscard]] std::uint64_t expected_storms(std::uint64_t done) const {
+    if (!options_.time_limit_s) return options_.seeds;
+    const double in_time =
+        static_cast<double>(done) * std::max(1.0, *options_.time_limit_s / seconds());
+    return static_cast<std::uint64_t>(std::min(in_time, static_cast<double>(options_.seeds)));
+  }
+
+  void run_batch(std::uint64_t batch, Stop& stop) {
+    const std::uint64_t first = batch * storms_in_a_batch;
+    const std::uint64_t end = std::min(first + storms_in_a_batch, options_.seeds);
+    Court court(brief_.policy, brief_.standard);
+    Exploration tally = blank_;
+    for (std::uint64_t index = first; index < end && (index == 0 || !time_is_up()); ++index) {
+      stop.progress(0);
+      const Storm storm = brew(brief_.climate, options_.first_seed + index);
+      count_storm(tally, storm, court.hear(scenario_of(storm), &stop));
+      ++done_;
+    }
+    const bool whole = tally.storms == end - first;
+    const std::scoped_lock lock(mutex_);
+    waiting_.emplace(first, std::move(tally));
+    while (const auto next = waiting_.extract(total_.storms)) {
+      total_ = merge(std::move(total_), next.mapped());
+    }
+    if (!whole) throw TimeIsUp();
+  }
+
+  const Brief& brief_;
+  const ExploreOptions& options_;
+  const Exploration blank_;
+  const Clock::time_point began_ = Clock::now();
+  std::atomic<std::uint64_t> done_ = 0;
+  std::atomic<bool> cancelled_ = false;
+  std::mutex mutex_;
+  Exploration total_;
+  std::map<std::uint64_t, Exploration> waiting_;  ///< By the number of storms before each.
+};
+
+}  // namespace
+
+Exploration explore(const ExploreOptions& options) {
+  constexpr std::uint64_t last_seed = std::numeric_limits<std::int64_t>::max();
+  if (options.seeds == 0) throw io::Error("a search needs one seed or more");
+  if (options.first_seed > last_seed || options.seeds - 1 > last_seed - options.first_seed) {
+    throw io::Error(fmt::format("the seeds run past the last, {}", last_seed));
+  }
+  const Brief brief = read_brief(options);
+  check_added_lines(brief);
+  Exploration exploration = Search(brief, options).run();
+  exploration.notes = brief.notes;
+  exploration.warnings = brief.warnings;
+
+  Work work{options.work.threads};
+  if (options.work.progress) {
+    work.progress = [&](auto, auto) {
+      return options.work.progress(exploration.storms, exploration.storms) ||
+             options.keep_on_cancel;
+    };
+  }
+  parallel_for(exploration.found.size(), work, [&](std::size_t index, Stop& stop) {
+    write_up(exploration.found[index], brief, stop);
+  });
+  return exploration;
+}
+
+Exploration merge(Exploration first, const Exploration& second) {
+  const auto add = [](std::vector<Reach>& sum, const std::vector<Reach>& more) {
+    const auto same = [](const Reach& a, const Reach& b) { return a.name == b.name; };
+    if (!std::equal(sum.begin(), sum.end(), more.begin(), more.end(), same)) return false;
+    for (std::size_t index = 0; index < sum.size(); ++index)
+      sum[index].storms += more[index].storms;
+    return true;
+  };
+  if (first.policy != second.policy || first.properties != second.properties ||
+      !add(first.troubles, second.troubles) || !add(first.rules, second.rules) ||
+      !add(first.guards, second.guards) || !add(first.transitions, second.transitions)) {
+    throw io::Error("the two searches differ in their policy or their properties");
+  }
+  first.first_seed = std::min(first.first_seed, second.first_seed);
+  first.storms += second.storms;
+  for (const Counterexample& each : second.found) add_counterexample(first.found, each);
+  return first;
+}
+
+}  // namespace fleet::study

@@ -1,0 +1,90 @@
+// Builds what the loader would make of `storm_yaml`, without the text in between.
+#include <algorithm>
+#include <utility>
+
+#include "storm.hpp"
+
+namespace fleet::study {
+namespace {
+
+/// The ids that are kept, by their new numbers.
+std::vector<Id> renumbered(const std::vector<Id>& ids, const std::vector<Id>& numbers) {
+  std::vector<Id> kept;
+  for (const Id id : ids) {
+    if (numbers[id] != no_id) kept.push_back(numbers[id]);
+  }
+  return kept;
+}
+
+/// The site with only some of its nodes, and the parts that those are below.
+Fleet part_of_fleet(const Fleet& whole, const std::vector<NodeId>& nodes,
+                    const std::vector<Id>& node_numbers) {
+  Fleet fleet;
+  std::vector<Id> part_numbers(whole.parts.size(), no_id);
+  for (PartId id = 0; id < whole.parts.size(); ++id) {
+    const Part& part = whole.parts[id];
+    std::vector<NodeId> below = renumbered(part.nodes, node_numbers);
+    if (below.empty()) continue;
+    part_numbers[id] = static_cast<Id>(fleet.parts.size());
+    fleet.parts.push_back({part.name, part.kind, part.parents, part.children, std::move(below)});
+  }
+  for (Part& part : fleet.parts) {
+    part.parents = renumbered(part.parents, part_numbers);
+    part.children = renumbered(part.children, part_numbers);
+  }
+  Id last = no_id;
+  for (const NodeId node : nodes) {
+    if (std::exchange(last, whole.group_of[node]) != whole.group_of[node]) {
+      NodeGroup& group = fleet.groups.emplace_back(whole.group(node));
+      group.links = renumbered(group.links, part_numbers);
+    }
+    fleet.group_of.push_back(static_cast<Id>(fleet.groups.size() - 1));
+  }
+  return fleet;
+}
+
+template <class Timed>
+void put_in_order(std::vector<Timed>& all) {
+  std::stable_sort(all.begin(), all.end(), [](auto& a, auto& b) { return a.at < b.at; });
+}
+
+}  // namespace
+
+std::string job_name(const Storm& storm, std::size_t index) {
+  const Job& job = storm.jobs[index];
+  const char* const kind = job.bug ? "buggy-" : job.kind == JobKind::serving ? "serve-" : "train-";
+  return kind + std::to_string(index + 1);
+}
+
+Scenario scenario_of(const Storm& storm) {
+  Scenario scenario{.seed = storm.seed, .duration = storm.duration, .world = storm.world};
+  std::vector<Id> numbers(storm.site->fleet.size(), no_id);
+  for (const NodeId node : storm.nodes) {
+    numbers[node] = scenario.names.nodes.intern(storm.site->nodes[node]);
+  }
+  scenario.names.words = storm.climate->words;
+  scenario.fleet = part_of_fleet(storm.site->fleet, storm.nodes, numbers);
+  scenario.world.scripts.clear();
+  for (const auto& [node, script] : storm.world.scripts) {
+    scenario.world.scripts[numbers[node]] = script;
+  }
+  scenario.jobs = storm.jobs;
+  for (std::size_t index = 0; index < storm.jobs.size(); ++index) {
+    scenario.jobs[index].id = scenario.names.jobs.intern(job_name(storm, index));
+  }
+  scenario.fault_types.reserve(storm.blows.size());
+  for (const Blow& blow : storm.blows) {
+    scenario.faults.push_back({blow.at, static_cast<Id>(scenario.fault_types.size()),
+                               renumbered(blow.nodes, numbers), blow.spread});
+    scenario.fault_types.push_back(blow.type);
+  }
+  scenario.orders = storm.orders;
+  for (ScriptedOrder& order : scenario.orders) {
+    if (order.node != no_id) order.node = numbers[order.node];
+  }
+  put_in_order(scenario.faults);
+  put_in_order(scenario.orders);
+  return scenario;
+}
+
+}  // namespace fleet::study

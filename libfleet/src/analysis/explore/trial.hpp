@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "fleet/io/load.hpp"
+#include "fleet/run/result.hpp"
+
+namespace fleet::study {
+
+inline constexpr std::string_view engine_property = "engine";
+
+/// The properties that storms are held to.
+struct Standard {
+  EnumSet<io::Property> built_in;
+  io::PropertySettings settings;
+  std::vector<io::Expectation> tuned;  ///< The user's lines for built-in properties,
+  std::vector<io::Expectation> added;  ///< and for their own.
+
+  [[nodiscard]] std::vector<std::string> names() const;
+};
+
+/// From the lines that name a property. Throws `Error` for an unknown name.
+Standard standard_of(const std::vector<io::Expectation>& lines,
+                     const std::vector<std::string>& only, const std::vector<std::string>& waive);
+
+struct Failure {
+  std::string property;
+  std::string cause;
+  std::string what;
+  Time at = never;  ///< By when it shows; `never` if it takes the whole run.
+};
+
+/// What one run broke and reached.
+struct Hearing {
+  std::vector<Failure> failures;
+  std::vector<bool> rules;
+  std::vector<bool> guards;
+  std::array<States, state_names.size()> transitions;
+  std::vector<std::string> unfit;  ///< By added line: why this run could never match it, if so.
+
+  [[nodiscard]] const Failure* find(const Failure& like) const;
+};
+
+/// Runs scenarios under one policy and judges them. Each thread needs its own.
+class Court {
+ public:
+  Court(const Policy& policy, const Standard& standard)
+      : setup_{.policy = policy}, standard_(standard) {}
+
+  /// `stop` may end the run by an exception, which is passed on.
+  Hearing hear(Scenario scenario, Sink* stop = nullptr);
+
+ private:
+  void hear_added(const Log& log, const Result& result, Hearing& hearing);
+
+  io::Setup setup_;
+  const Standard& standard_;
+};
+
+}  // namespace fleet::study

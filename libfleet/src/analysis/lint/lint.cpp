@@ -1,0 +1,185 @@
+#include "fleet/io/lint.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "config/scenario.hpp"
+#include "fleet/io/check.hpp"
+#include "rule_lint.hpp"
+#include "util/files.hpp"
+
+namespace fleet::io {
+namespace {
+
+using config::names_in;
+using yaml::Value;
+
+class Linter {
+ public:
+  Linter(const Policy& policy, const Value& tree) : policy_(policy), tree_(tree) {}
+  Linter(const Setup& setup, const Value& tree)
+      : policy_(setup.policy), tree_(tree), scenario_(&setup.scenario), input_(setup.name) {}
+
+  void check_policy(std::optional<std::uint32_t> nodes) {
+    for (std::size_t index = 0; index < policy_.rules.size(); ++index) check_rule(index);
+    for (const VerdictClass& each : policy_.classes) check_class(each);
+    for (const Guard& guard : policy_.guards) check_guard(guard, nodes);
+    const Physics world = scenario_ != nullptr ? scenario_->world : Physics{};
+    for (const Error& error : config::misfits(world, policy_, &tree_)) {
+      findings.push_back({error.where(), LintCheck::unknown_action, error.cause()});
+    }
+    if (const std::vector<std::uint32_t> codes = uncovered_xids(policy_); !codes.empty()) {
+      add(place("rules", ""), LintCheck::uncovered_xid,
+          fmt::format("no rule covers Xid {}, for which the catalog asks for a reset, a reboot or "
+                      "service",
+                      fmt::join(codes, ", ")));
+    }
+  }
+
+  void check_scenario(const Setup& setup, const Value& root) {
+    const Words guards = names_in(policy_.guards);
+    const auto where = [&](const char* key) {
+      return (root.find(key) != nullptr ? *root.find(key) : root).where();
+    };
+    for (const std::string& guard : scenario_->initial.tripped) {
+      check_name(where("initial"), "guard", guard, guards);
+    }
+    for (const ScriptedOrder& order : scenario_->orders) {
+      check_name(where("operator"), "guard", order.guard, guards);
+    }
+    for (const Expectation& line : setup.expectations) {
+      const auto* const occurrence = std::get_if<Occurrence>(&line.claim);
+      if (occurrence == nullptr || !line.under.empty()) continue;
+      for (const auto& [key, glob] : occurrence->fields) {
+        if (key == "rule") check_name(line.where, key, glob, names_in(policy_.rules));
+        if (key == "class") check_name(line.where, key, glob, names_in(policy_.classes));
+        if (key == "guard") check_name(line.where, key, glob, guards);
+      }
+    }
+    for (std::string& sentence : config::past_the_end(setup)) {
+      add(where("duration"), LintCheck::after_the_end, std::move(sentence));
+    }
+  }
+
+  std::vector<LintFinding> findings;
+
+ private:
+  void add(const Location& where, LintCheck check, std::string message) {
+    findings.push_back({where, check, std::move(message)});
+  }
+
+  /// The item of that name in the list `key`, or the nearest thing that is written.
+  [[nodiscard]] Location place(std::string_view key, std::string_view name) const {
+    const Value* const parent = tree_.find(key);
+    if (parent == nullptr) return tree_.where();
+    for (const Value& item : yaml::items_of(*parent)) {
+      if (!name.empty() && yaml::item_name(item) == name) return item.where();
+    }
+    return parent->where();
+  }
+
+  /// Why the count cannot be reached on this fleet; empty if it can.
+  [[nodiscard]] std::string why_fleet_falls_short(const Count& count) const {
+    const Fleet& fleet = scenario_->fleet;
+    std::size_t largest = fleet.size();
+    if (count.per == "link") {
+      if (fleet.parts.empty()) return "";  // Nothing was meant for it in a fleet with no network.
+      largest = 0;
+      for (const Part& part : fleet.parts) largest = std::max(largest, part.nodes.size());
+    } else if (count.per != "node" && count.per != "gpu" && count.per != "job" &&
+               count.per != "fleet") {
+      const fleet::detail::Scopes scopes(fleet, count.per);
+      if (scopes.names.size() == 1 && scopes.names[0].empty()) {
+        return fmt::format("no node of {} has the label '{}'", input_, count.per);
+      }
+      largest = *std::max_element(scopes.sizes.begin(), scopes.sizes.end());
+    }
+    if (count.distinct != Distinct::node || count.at_least <= largest) return "";
+    return fmt::format("it needs {} nodes per {}, and {} has at most {}", count.at_least, count.per,
+                       input_, largest);
+  }
+
+  void check_rule(std::size_t index) {
+    const Rule& rule = policy_.rules[index];
+    std::string why = why_dead(policy_, index);
+    if (why.empty() && rule.count && scenario_ != nullptr) why = why_fleet_falls_short(*rule.count);
+    if (why.empty()) return;
+    add(place("rules", rule.name), LintCheck::dead_rule,
+        fmt::format("the rule '{}' can never fire: {}", rule.name, why));
+  }
+
+  void check_class(const VerdictClass& verdict_class) {
+    const std::string& name = verdict_class.name;
+    if (std::none_of(policy_.rules.begin(), policy_.rules.end(),
+                     [&](const Rule& rule) { return rule.verdict_class == name; }) &&
+        std::none_of(policy_.classes.begin(), policy_.classes.end(),
+                     [&](const VerdictClass& other) { return other.escalate.to == name; })) {
+      add(place("classes", name), LintCheck::unused_class,
+          fmt::format("no rule or escalation uses the class '{}'", name));
+    }
+  }
+
+  void check_guard(const Guard& guard, std::optional<std::uint32_t> nodes) {
+    const Limit& limit = guard.limit;
+    if (scenario_ != nullptr) {
+      const fleet::detail::Scopes scopes(scenario_->fleet, guard.per);
+      nodes = *std::min_element(scopes.sizes.begin(), scopes.sizes.end());
+    }
+    if (limit.of(nodes.value_or(1)) > 0) return;
+    const bool is_budget = guard.name == "budget" && tree_.find("budget") != nullptr;
+    const Location where = place(is_budget ? "budget" : "guards", guard.name);
+    const std::string subject = is_budget ? "the budget" : "the guard '" + guard.name + "'";
+    if (limit.amount == 0) {
+      add(where, LintCheck::zero_budget, subject + " has a limit of 0, so it holds every repair");
+      return;
+    }
+    const std::string size =
+        nodes ? counted(*nodes, "node")
+              : "fewer than " + counted((1'000'000 + limit.amount - 1) / limit.amount, "node");
+    add(where, LintCheck::zero_budget,
+        fmt::format("{} rounds to zero: {}% of {} is 0; round up, or add 'at_least: 1'", subject,
+                    limit.amount / 1e4, size));
+  }
+
+  void check_name(const Location& where, std::string_view what, const std::string& name,
+                  const Words& known) {
+    if (name.empty() || name.find_first_of("*?") != std::string::npos) return;
+    if (std::find(known.begin(), known.end(), name) != known.end()) return;
+    add(where, LintCheck::unknown_name, unknown_word(what, name, known));
+  }
+
+  const Policy& policy_;
+  const Value& tree_;
+  const Scenario* scenario_ = nullptr;  ///< Null for a policy alone.
+  std::string input_;
+};
+
+bool holds_scenario(const Value& root) {
+  return root.find("fleet") != nullptr || root.find("traces") != nullptr ||
+         root.find("policy") != nullptr;
+}
+
+}  // namespace
+
+std::vector<LintFinding> lint(const std::string& input, const LoadOptions& options) {
+  config::PolicyTree tree;
+  if (!config::is_preset(input) && options.files.is_file(input)) {
+    const yaml::Value root = yaml::parse(options.files.read(input), input);
+    if (holds_scenario(root)) {
+      const Setup setup = config::read_setup(root, input, options, {}, &tree);
+      const ExpectationJudge refuses_bad_lines(setup, reload_from_file(input, options));
+      Linter linter(setup, tree.root);
+      linter.check_policy({});
+      linter.check_scenario(setup, root);
+      return linter.findings;
+    }
+  }
+  tree = config::resolve_policy(yaml::scalar(input), options.files, options.sets);
+  const Policy policy = config::read_policy(tree);
+  Linter linter(policy, tree.root);
+  linter.check_policy(options.nodes);
+  return linter.findings;
+}
+
+}  // namespace fleet::io

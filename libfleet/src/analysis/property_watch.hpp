@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fleet/io/property.hpp"
+#include "fleet/run/result.hpp"
+#include "fleet/world/scenario.hpp"
+
+namespace fleet::io {
+
+struct Breach {
+  Property property = Property::healthy_share;
+  /// What tells it from other breaches of the property: it names no node and no time.
+  std::string cause;
+  Time at = 0;
+  std::string what;  ///< With the nodes and the numbers.
+};
+
+/// What the property asks for, as a sentence without its full stop.
+std::string property_in_words(Property property, const PropertySettings& settings);
+
+/// Follows the decisions and the truth of one run, and notes the first breach of each cause.
+class PropertyWatch {
+ public:
+  PropertyWatch(const Scenario& scenario, const Policy& policy, EnumSet<Property> watched,
+                const PropertySettings& settings);
+
+  void see(const Decision& decision);
+  /// Those that could be told before the run's end.
+  [[nodiscard]] const std::vector<Breach>& so_far() const { return breaches_; }
+  [[nodiscard]] std::vector<Breach> conclude(const Result& result) &&;
+
+ private:
+  struct Node {
+    State state = State::healthy;
+    Time since = 0;  ///< In this state, or in this wait.
+    std::string_view rule;
+    std::uint32_t attempts = 0;
+
+    std::uint32_t faults = 0;   ///< Of its own, now.
+    Time mended = -1;           ///< When the last of them went.
+    bool verdict_lost = false;  ///< The latest verdict on it was dropped or withdrawn.
+    bool was_faulty = false;    ///< At any time since it left service.
+    bool counted = false;       ///< Toward the healthy share.
+    const FaultType* shared = nullptr;
+    Time shared_from = 0;
+    Time shared_until = never;
+
+    std::string_view guard;  ///< That holds it.
+    std::int64_t guard_limit = 0;
+    bool ticket = false;
+    bool awaits_approval = false;
+    bool overruled = false;  ///< A person has been paged about its fault, or has let it be.
+    bool paged = false;      ///< About this wait.
+    bool in_paged_line = false;
+    bool removed = false;
+
+    [[nodiscard]] bool in_line() const {
+      return state == State::cordoned || (state == State::quarantined && !ticket) || !guard.empty();
+    }
+    [[nodiscard]] bool before_a_person() const { return ticket || awaits_approval || removed; }
+  };
+
+  void see_fault(const Decision& decision, Node& node);
+  void see_transition(const Decision& decision, Node& node);
+  void see_page(const Decision& decision);
+  void see_handling(const Decision& decision, Node& node);
+  void begin_wait(Node& node, Time now);
+  void check_share(const Decision& decision, Node& node);
+  void check_blame(const Decision& decision, const Node& node);
+  void check_wait(NodeId id, Time now);
+  void check_waits(Time now);
+  void check_end(NodeId id, const Result& result);
+  [[nodiscard]] bool shared_cause(const Node& node, const Verdict& verdict) const;
+  [[nodiscard]] std::string why_waiting(const Node& node) const;
+  void report(Property property, std::string cause, Time at, std::string what);
+
+  const Scenario* scenario_;
+  const Policy* policy_;
+  EnumSet<Property> watched_;
+  PropertySettings settings_;
+  std::vector<Node> nodes_;
+  std::uint32_t healthy_out_ = 0;
+  std::uint32_t quarantined_ = 0;
+  std::int32_t tripped_ = 0;      ///< Guards that have paged, and wait for their reset.
+  std::uint32_t paged_line_ = 0;  ///< Nodes in a line that a guard has paged about.
+  std::optional<Decision> stale_write_;
+  std::vector<Breach> breaches_;
+};
+
+}  // namespace fleet::io

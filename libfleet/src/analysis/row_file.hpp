@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdio>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "fleet/study/sweep.hpp"
+
+namespace fleet::study {
+
+/// Where a sweep's rows go. A file takes each as it is finished, so that a kill loses none, and is
+/// put in order at the end. Standard output takes them in order.
+class RowFile {
+ public:
+  /// An empty path is standard output.
+  RowFile(const Sweep& sweep, std::string path) : sweep_(sweep), path_(std::move(path)) {}
+
+  /// Takes the rows of an earlier file as done. Returns how many it had.
+  std::size_t adopt(const std::string& path);
+  /// Writes what is done, and returns those of `wanted` that are not.
+  std::vector<std::size_t> begin(const std::vector<std::size_t>& wanted);
+  void add(std::span<const Row> rows);
+  /// Returns all the rows, in order.
+  std::vector<Row> finish();
+
+ private:
+  struct Close {
+    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+  };
+
+  [[nodiscard]] std::string lines(std::size_t from, std::size_t until) const;
+  void print_until(std::size_t run);
+
+  const Sweep& sweep_;
+  std::string path_;
+  std::unique_ptr<std::FILE, Close> file_;
+  std::map<std::size_t, Row> rows_;
+  std::vector<std::size_t> missing_;  ///< Descending.
+  std::size_t printed_until_ = 0;
+};
+
+}  // namespace fleet::study

@@ -1,0 +1,290 @@
+#include "fleet/study/sweep.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <exception>
+#include <map>
+#include <mutex>
+#include <set>
+#include <utility>
+
+#include "analysis/parallel.hpp"
+#include "analysis/sentences.hpp"
+#include "fingerprint.hpp"
+#include "fleet/io/simulate.hpp"
+#include "fleet/io/summary.hpp"
+#include "grid.hpp"
+
+namespace fleet::study {
+
+class Sweep::Plan {
+ public:
+  using SharedSetup = std::shared_ptr<const io::Setup>;
+  using Values = std::vector<std::string>;
+
+  Plan(std::vector<io::Input> given, SweepOptions options)
+      : inputs(std::move(given)),
+        seeds(options.seeds),
+        grid(options, runs_each()),
+        load_(std::move(options.load)),
+        first_runs_(inputs.size()) {
+    for (const Axis& axis : grid.axes) usual_.push_back(axis.values[0]);
+    for (const io::Input& input : inputs) try_policies(input);
+    for (std::size_t input = 0; input < inputs.size(); ++input) {
+      setups.push_back(setup_for(input, usual_));
+      add_new(notes, setups.back()->notes);
+      fingerprint.add(inputs[input].text(options_for(usual_)));
+      fingerprint.add(*setups.back());
+      try_scenarios(input);
+    }
+    for (const io::Input& input : inputs) fingerprint.add_numbers(input.files().digest());
+    for (const std::string& sentence : io::unread_files(inputs)) warnings_.insert(sentence);
+    fingerprint.add_numbers(seeds, grid.size(), load_.seed.value_or(1));
+    for (const Axis& axis : grid.axes) {
+      fingerprint.add(axis.key);
+      for (const std::string& value : axis.values) fingerprint.add(value);
+    }
+  }
+
+  [[nodiscard]] std::size_t runs_each() const { return inputs.size() * seeds; }
+  [[nodiscard]] std::size_t input_of(std::size_t run) const { return run / seeds % inputs.size(); }
+
+  /// `end` is for a scenario that has no duration.
+  Row play(std::size_t run, Stop& stop, std::optional<Time> end = {}) {
+    const std::size_t input = input_of(run);
+    const Values values = grid.values(run / runs_each());
+    const SharedSetup setup = setup_for(input, values);
+    const Policy policy = inputs[input].policy(options_for(values));
+    io::check_fit(setup->scenario, policy);
+    const std::uint64_t seed = setup->scenario.seed + run % seeds;
+    const RunOptions options{{&stop}, seed, setup->scenario.duration ? std::nullopt : end};
+    const Result result = setup->only_recorded_nodes
+                              ? io::simulate_partial_fleet(setup->scenario, policy, options)
+                              : io::simulate(setup->scenario, policy, options);
+    const std::scoped_lock lock(mutex_);
+    FirstRun& first = first_runs_[input];
+    if (run < first.run) first = {run, io::assumptions_used(*setup, result)};
+    return {run, seed, result.summary, static_cast<std::uint32_t>(result.violations.size())};
+  }
+
+  /// A policy that leaves a node broken is done sooner, and must not look cheaper for it.
+  std::vector<Row> at_common_end(std::span<const Row> given) {
+    const auto end_of = [](const Row& row) {
+      return static_cast<Time>(std::llround(row.summary[Figure::duration_s].value_or(0) * second));
+    };
+    std::vector<Time> ends(inputs.size());
+    for (const Row& row : given)
+      ends[input_of(row.run)] = std::max(ends[input_of(row.run)], end_of(row));
+    std::vector<Row> rows(given.begin(), given.end());
+    parallel_for(rows.size(), {}, [&](std::size_t index, Stop& stop) {
+      Row& row = rows[index];
+      const std::pair key(row.run, ends[input_of(row.run)]);
+      if (end_of(row) >= key.second - key.second / 100) return;
+      std::unique_lock lock(mutex_);
+      if (!played_on_.contains(key)) {
+        lock.unlock();
+        const Summary longer = play(row.run, stop, key.second).summary;
+        lock.lock();
+        played_on_.emplace(key, longer);
+      }
+      row.summary = played_on_.at(key);
+    });
+    return rows;
+  }
+
+  std::vector<std::string> warnings() {
+    const std::scoped_lock lock(mutex_);
+    return {warnings_.begin(), warnings_.end()};
+  }
+
+  std::vector<std::string> assumptions() {
+    const std::scoped_lock lock(mutex_);
+    std::vector<std::string> all;
+    for (const FirstRun& first : first_runs_) add_new(all, first.assumptions);
+    return all;
+  }
+
+  const std::vector<io::Input> inputs;
+  const std::uint32_t seeds;
+  const Grid grid;
+  std::vector<SharedSetup> setups;
+  std::vector<std::string> notes;
+  Fingerprint fingerprint;
+
+ private:
+  struct FirstRun {
+    std::size_t run = SIZE_MAX;
+    std::vector<std::string> assumptions;
+  };
+
+  [[nodiscard]] io::LoadOptions options_for(const Values& values) const {
+    io::LoadOptions options = load_;
+    for (std::size_t axis = 0; axis < values.size(); ++axis) {
+      options.sets.push_back(grid.axes[axis].key + '=' + values[axis]);
+    }
+    return options;
+  }
+
+  [[nodiscard]] Values usual_but(std::size_t axis, std::size_t value) const {
+    Values values = usual_;
+    values[axis] = grid.axes[axis].values[value];
+    return values;
+  }
+
+  /// The records are read once, so with the series that any of the policies watches.
+  void try_policies(const io::Input& input) {
+    const auto try_one = [&](const Values& values) {
+      Policy policy = input.policy(options_for(values));
+      std::vector<std::string> watched;
+      io::watch_metrics(policy, watched);
+      add_new(load_.import.metrics, watched);
+      return policy;
+    };
+    fingerprint.add(io::policy_text(try_one(usual_)));
+    for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
+      const std::string& key = grid.axes[axis].key;
+      for (std::size_t value = 1; io::sets_policy(key) && value < grid.axes[axis].values.size();
+           ++value) {
+        const Policy policy = try_one(usual_but(axis, value));
+        if (key == "policy" || key == "policy.extends") fingerprint.add(io::policy_text(policy));
+      }
+    }
+  }
+
+  /// Finds a mistyped value before any long work, and reads every file that a value names. Loads
+  /// cost more than policies, so the first few and the last of a range stand for it.
+  void try_scenarios(std::size_t input) {
+    constexpr std::size_t first_few = 12;
+    for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
+      if (io::sets_policy(grid.axes[axis].key)) continue;
+      const Values& values = grid.axes[axis].values;
+      for (std::size_t value = 1; value < values.size(); ++value) {
+        const bool quantity =
+            values[value].find_first_not_of("0123456789.%dhms") == std::string::npos;
+        if (quantity && value >= first_few && value + 1 < values.size()) continue;
+        const SharedSetup setup = setup_for(input, usual_but(axis, value));
+        add_new(notes, setup->notes);
+        if (!quantity) fingerprint.add(*setup);
+      }
+    }
+  }
+
+  /// Points that differ only in their policy share a scenario.
+  SharedSetup setup_for(std::size_t input, const Values& values) {
+    Values key{std::to_string(input)};
+    for (std::size_t axis = 0; axis < values.size(); ++axis) {
+      if (!io::sets_policy(grid.axes[axis].key)) key.push_back(values[axis]);
+    }
+    {
+      const std::scoped_lock lock(mutex_);
+      if (const auto found = kept_.find(key); found != kept_.end()) return found->second;
+    }
+    auto setup = std::make_shared<const io::Setup>(inputs[input].load(options_for(values)));
+    io::require_fleet_size(*setup);
+    const Scenario& scenario = setup->scenario;
+    const std::scoped_lock lock(mutex_);
+    warnings_.insert(setup->warnings.begin(), setup->warnings.end());
+    constexpr std::size_t most_kept = 1'000'000;  // Signals, jobs and nodes; about 100 MB.
+    const std::size_t size =
+        1000 + scenario.events.size() + scenario.jobs.size() + scenario.fleet.size();
+    if (kept_size_ + size > most_kept) {
+      std::erase_if(kept_, [](const auto& entry) { return entry.second.use_count() == 1; });
+      kept_size_ = 0;
+    }
+    kept_size_ += size;
+    return kept_.try_emplace(key, std::move(setup)).first->second;
+  }
+
+  io::LoadOptions load_;
+  Values usual_;
+  std::mutex mutex_;
+  std::map<Values, SharedSetup> kept_;
+  std::size_t kept_size_ = 0;
+  std::vector<FirstRun> first_runs_;
+  std::set<std::string> warnings_;
+  std::map<std::pair<std::size_t, Time>, Summary> played_on_;  ///< By run and end.
+};
+
+Sweep::Sweep(std::vector<io::Input> inputs, SweepOptions options)
+    : plan_(std::make_shared<Plan>(std::move(inputs), std::move(options))) {}
+
+std::size_t Sweep::size() const { return plan_->grid.size() * plan_->runs_each(); }
+const std::vector<Axis>& Sweep::axes() const { return plan_->grid.axes; }
+const io::Input& Sweep::input(std::size_t run) const { return plan_->inputs[plan_->input_of(run)]; }
+std::uint64_t Sweep::fingerprint() const { return plan_->fingerprint.value; }
+std::vector<std::string> Sweep::warnings() const { return plan_->warnings(); }
+std::vector<std::string> Sweep::assumptions() const { return plan_->assumptions(); }
+
+std::vector<std::string> Sweep::values(std::size_t run) const {
+  return plan_->grid.values(run / plan_->runs_each());
+}
+
+const std::vector<std::shared_ptr<const io::Setup>>& Sweep::setups() const { return plan_->setups; }
+const std::vector<std::string>& Sweep::notes() const { return plan_->notes; }
+
+std::vector<std::size_t> Sweep::shard(std::size_t index, std::size_t count) const {
+  if (count == 0 || index > count) {
+    throw io::Error({"--shard"}, "write I/N, where I runs from 0 to N-1 or from 1 to N");
+  }
+  std::vector<std::size_t> runs;
+  for (std::size_t run = index % count; run < size(); run += count) runs.push_back(run);
+  return runs;
+}
+
+void Sweep::run(std::span<const std::size_t> runs, const Work& work,
+                const std::function<void(std::span<const Row>)>& take) const {
+  if (std::any_of(runs.begin(), runs.end(), [&](std::size_t run) { return run >= size(); })) {
+    throw io::Error("the sweep has no run of that number");
+  }
+  std::mutex mutex;
+  std::vector<Row> finished;
+  const auto hand_over = [&] {
+    std::unique_lock lock(mutex);
+    const std::vector<Row> rows = std::exchange(finished, {});
+    lock.unlock();
+    if (!rows.empty()) take(rows);
+  };
+  const auto tick = [&](std::size_t done, std::size_t total) {
+    hand_over();
+    return !work.progress || work.progress(done, total);
+  };
+  try {
+    parallel_for(runs.size(), {work.threads, tick}, [&](std::size_t index, Stop& stop) {
+      const Row row = plan_->play(runs[index], stop);
+      const std::scoped_lock lock(mutex);
+      finished.push_back(row);
+    });
+  } catch (...) {
+    hand_over();
+    throw;
+  }
+}
+
+std::vector<Row> Sweep::run(std::span<const std::size_t> runs, const Work& work) const {
+  std::vector<Row> all;
+  run(runs, work,
+      [&](std::span<const Row> rows) { all.insert(all.end(), rows.begin(), rows.end()); });
+  std::sort(all.begin(), all.end(), [](const Row& a, const Row& b) { return a.run < b.run; });
+  return all;
+}
+
+std::vector<Point> Sweep::points(std::span<const Row> finished) const {
+  const std::vector<Row> rows = plan_->at_common_end(finished);
+  const std::size_t each = plan_->runs_each();
+  std::vector<Point> points;
+  for (std::size_t first = 0; first + each <= rows.size(); ++first) {
+    const std::size_t run = rows[first].run;
+    if (run % each != 0 || rows[first + each - 1].run != run + each - 1) continue;
+    std::vector<Summary> totals;
+    for (std::size_t seed = 0; seed < plan_->seeds; ++seed) {
+      std::vector<Summary> inputs;
+      for (std::size_t at = seed; at < each; at += plan_->seeds)
+        inputs.push_back(rows[first + at].summary);
+      totals.push_back(total_of(inputs));
+    }
+    points.push_back({values(run), mean_of(totals)});
+  }
+  return points;
+}
+
+}  // namespace fleet::study

@@ -1,0 +1,96 @@
+#include <algorithm>
+
+#include "fleet/study/report.hpp"
+#include "output/page.hpp"
+
+namespace fleet::study {
+namespace {
+
+using namespace io;
+
+/// Of those on the front, and again of those off it.
+constexpr std::size_t most_points_drawn = 4000;
+
+std::vector<std::size_t> evenly_thinned(const std::vector<std::size_t>& all) {
+  const std::size_t kept = std::min(all.size(), most_points_drawn);
+  std::vector<std::size_t> some;
+  for (std::size_t index = 0; index < kept; ++index) some.push_back(all[index * all.size() / kept]);
+  return some;
+}
+
+/// The first of the figures that varies, or else the last, which must always be known.
+Goal first_varying(std::span<const Point> points, std::initializer_list<Figure> figures) {
+  for (const Figure figure : figures) {
+    const auto known = [&](const Point& point) { return point.summary[figure].has_value(); };
+    const auto differs = [&](const Point& point) {
+      return point.summary[figure] != points.front().summary[figure];
+    };
+    if (std::all_of(points.begin(), points.end(), known) &&
+        std::any_of(points.begin(), points.end(), differs)) {
+      return {figure};
+    }
+  }
+  return {*std::prev(figures.end())};
+}
+
+std::vector<Goal> usual_goals(std::span<const Point> points) {
+  using enum Figure;
+  return {first_varying(points, {lost_gpu_hours, unavailable_node_hours}),
+          first_varying(points, {peak_out_of_service, exposed_node_hours, tickets, repairs})};
+}
+
+PageValue page_point(const Point& point) {
+  std::vector<PageValue> figures;
+  for (std::size_t index = 0; index < figure_names.size(); ++index) {
+    figures.push_back(page_rounded(point.summary[static_cast<Figure>(index)]));
+  }
+  return page_object({{"values", page_texts(point.values)}, {"figures", page_list(figures)}});
+}
+
+PageValue page_axis(const Axis& axis) {
+  return page_object({{"key", page_text(axis.key)}, {"values", page_texts(axis.values)}});
+}
+
+PageValue page_goal(const Goal& goal) {
+  return page_object(
+      {{"figure", page_text(name_of(goal.figure))}, {"maximise", page_flag(goal.maximise)}});
+}
+
+}  // namespace
+
+std::string sweep_page(const Sweep& sweep, std::span<const Point> points,
+                       std::span<const Goal> goals) {
+  const std::vector<Goal> usual = usual_goals(points);
+  if (goals.empty()) goals = usual;
+  const std::vector<std::size_t> front = pareto_front(points, goals);
+  std::vector<bool> on_front(points.size());
+  for (const std::size_t index : front) on_front[index] = true;
+  std::vector<std::size_t> others;
+  for (std::size_t index = 0; index < points.size(); ++index) {
+    if (!on_front[index]) others.push_back(index);
+  }
+  const auto point = [&](std::size_t index) { return page_point(points[index]); };
+
+  std::vector<std::string> inputs;
+  bool synthetic = false;
+  for (const auto& setup : sweep.setups()) {
+    inputs.push_back(setup->name);
+    synthetic = synthetic || setup->synthetic;
+  }
+  return assemble_page("sweep", "Sweep of " + inputs.front(),
+                       page_object({{"inputs", page_texts(inputs)},
+                                    {"policy", page_text(sweep.setups().front()->policy.name)},
+                                    {"synthetic", page_flag(synthetic)},
+                                    {"runs", page_number(static_cast<double>(sweep.size()))},
+                                    {"total", page_number(static_cast<double>(points.size()))},
+                                    {"front_total", page_number(static_cast<double>(front.size()))},
+                                    {"axes", page_list(sweep.axes(), page_axis)},
+                                    {"goals", page_list(goals, page_goal)},
+                                    {"figures", page_list(figure_names, page_text)},
+                                    {"warnings", page_texts(sweep.warnings())},
+                                    {"assumptions", page_texts(sweep.assumptions())},
+                                    {"front", page_list(evenly_thinned(front), point)},
+                                    {"others", page_list(evenly_thinned(others), point)}}));
+}
+
+}  // namespace fleet::study

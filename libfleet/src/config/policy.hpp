@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/keys.hpp"
+#include "fleet/io/file_system.hpp"
+#include "fleet/model/policy.hpp"
+#include "fleet/world/physics.hpp"
+
+namespace fleet::io::config {
+
+using yaml::Form;
+using yaml::Keys;
+using yaml::Value;
+namespace as = yaml::as;
+
+/// A policy with all that it extends merged in.
+struct PolicyTree {
+  std::string name;
+  Value root;
+};
+
+bool is_preset(const std::string& name);
+/// `source` is a preset's name, a path or a map. The keys of `sets` begin with "policy.".
+PolicyTree resolve_policy(const Value& source, const FileSystem& files,
+                          const std::vector<std::string>& sets = {});
+/// The `base` with `overlay` merged over it.
+void merge_policy(Value& base, const Value& overlay);
+Policy read_policy(const PolicyTree& tree);
+
+extern const Form<Limit> limit_form;
+extern const Form<States> counted_form;
+
+void declare_policy(Keys& keys, Policy& policy);
+void declare_match(Keys& keys, Match& match);
+void declare_rule(Keys& keys, Rule& rule);
+void declare_class(Keys& keys, VerdictClass& verdict_class);
+void declare_guard(Keys& keys, Guard& guard);
+/// `guard` is empty for `max_unavailable: none`.
+void declare_budget(Keys& keys, std::optional<Guard>& guard, QueueOrder& queue);
+/// The keys that place or remove an item of a list that is merged by name.
+void declare_placement(Keys& keys);
+void declare_version(Keys& keys);
+
+/// Refuses names that the policy uses and does not define.
+void check_references(const Policy& policy, const Value& root);
+/// The actions and tests that the world lacks; `root`, if given, tells where each was written.
+std::vector<Error> misfits(const Physics& world, const Policy& policy, const Value* root);
+/// Throws the first of those.
+void check_world(const Physics& world, const Policy& policy, const Value* root);
+
+/// The built-in table.
+const XidTable& catalog_xids();
+/// Whether the Xid's action is to reset, reboot or service the machine.
+bool needs_repair(const XidFacts& facts);
+
+template <class Named>
+Words names_in(const std::vector<Named>& all) {
+  Words names;
+  for (const Named& each : all) names.push_back(each.name);
+  return names;
+}
+
+}  // namespace fleet::io::config

@@ -1,0 +1,95 @@
+#include <algorithm>
+
+#include "config/scenario.hpp"
+#include "util/calendar.hpp"
+#include "util/scalars.hpp"
+
+namespace fleet::io::config {
+namespace {
+
+std::size_t weekday_named(std::string_view word, const Value& where) {
+  const Words names{"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"};
+  const std::string typed = lower(trim(word));
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (typed.size() >= 3 && names[index].starts_with(typed)) return index;
+  }
+  where.refuse(unknown_word("day", word, {"mon", "tue", "wed", "thu", "fri", "sat", "sun"}));
+}
+
+std::uint32_t read_days(const Value& value) {
+  std::uint32_t days = 0;
+  for (const Value& item : yaml::items_of(value)) {
+    const std::string text = as::text.read(item);
+    for (const std::string_view range : split(text, ',')) {
+      const Words ends = split(range, '-');
+      const std::size_t last = weekday_named(ends.back(), item);
+      for (std::size_t each = weekday_named(ends.front(), item);; each = (each + 1) % 7) {
+        days |= 1U << each;
+        if (each == last) break;
+      }
+    }
+  }
+  if (days == 0) value.expected("one day or more");
+  return days;
+}
+
+Duration read_time_of_day(const Value& value) {
+  const Words parts = split(value.text, ':');
+  const std::int64_t hours = parse_integer(parts[0]).value_or(-1);
+  const std::int64_t minutes = parts.size() == 1 ? 0 : parse_integer(parts[1]).value_or(-1);
+  if (parts.size() > 2 || hours < 0 || minutes < 0 || minutes > 59 ||
+      hours > (minutes > 0 ? 23 : 24)) {
+    value.expected("a time of day such as \"09:00\"");
+  }
+  return hours * hour + minutes * minute;
+}
+
+std::string time_of_day_shape() {
+  return "{type: [string, integer], pattern: '^[0-9]+(:[0-9]+)?$'}";
+}
+
+/// How far the run can reach, with room for a caller that lengthens it.
+Time shifts_horizon(const Scenario& scenario) {
+  Time last = scenario.events.empty() ? 0 : scenario.events.back().at;
+  for (const Fault& fault : scenario.faults) last = std::max(last, fault.at);
+  for (const Job& job : scenario.jobs) last = std::max(last, job.at);
+  for (const ScriptedOrder& order : scenario.orders) last = std::max(last, order.at);
+  return scenario.duration.value_or(last + scenario.play_out) + 366 * day;
+}
+
+}  // namespace
+
+void declare_hours(Keys& keys, Hours& hours) {
+  const Value* days = keys.raw("days", as::text.shape, "Such as mon-fri, or a list.", true);
+  const Value* from = keys.raw("from", time_of_day_shape, "When the day begins.");
+  const Value* to = keys.raw("to", time_of_day_shape, "When it ends; if earlier, the next day.");
+  if (!keys.done()) return;
+  if (days != nullptr) hours.days = read_days(*days);
+  if (from != nullptr) hours.from = read_time_of_day(*from);
+  if (to != nullptr) hours.to = read_time_of_day(*to);
+  if (hours.to <= hours.from) hours.to += day;
+  if (hours.to <= hours.from) keys.at("from").expected("before 24:00");
+}
+
+std::vector<Period> shifts_of(const Hours& hours, const Setup& setup) {
+  const auto from_start = [&](Time wall_clock) {
+    const Time near = wall_clock - utc_offset(wall_clock, setup.timezone);
+    return std::max<Time>(0, wall_clock - utc_offset(near, setup.timezone) - setup.start);
+  };
+  const Time horizon = shifts_horizon(setup.scenario);
+  std::vector<Period> shifts;
+  for (std::int64_t date = setup.start / day - 3; date * day - setup.start <= horizon; ++date) {
+    const auto weekday = static_cast<unsigned>((date % 7 + 10) % 7);  // 1970 began on a Thursday.
+    if ((hours.days >> weekday & 1U) == 0) continue;
+    const Period shift{from_start(date * day + hours.from), from_start(date * day + hours.to)};
+    if (shift.until <= shift.from) continue;
+    if (!shifts.empty() && shifts.back().until >= shift.from) {
+      shifts.back().until = shift.until;
+    } else {
+      shifts.push_back(shift);
+    }
+  }
+  return shifts;
+}
+
+}  // namespace fleet::io::config

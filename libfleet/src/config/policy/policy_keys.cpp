@@ -1,0 +1,205 @@
+#include <fmt/core.h>
+
+#include "config/policy.hpp"
+#include "fleet/io/load.hpp"
+#include "util/files.hpp"
+#include "util/scalars.hpp"
+
+namespace fleet::io::config {
+namespace {
+
+void declare_rung(Keys& keys, Rung& rung) {
+  std::optional<bool> migrates;
+  if (rung.migrates != (rung.action == "migrate")) migrates = rung.migrates;
+  keys.shorthand("action");
+  keys.require({"action"});
+  keys.add("action", rung.action, as::text, "An action of the world.");
+  keys.add("test", rung.test, as::text, "The test after it, in place of the policy's.");
+  keys.add("optional", rung.optional, as::flag, "Used only by verdicts that start at it.");
+  keys.add("once", rung.once, as::flag, "Never run twice on a node for the same alert.");
+  keys.add("migrates", migrates, as::flag, "Puts a spare in the node's place.");
+  keys.section("needs", "What the node must have had for this rung to run.", [&](Keys& inner) {
+    inner.add("severity", rung.needs.severity, as::count, "A verdict at least this severe.");
+    inner.add("within", rung.needs.within, as::wait, "Now, or at most this long ago.");
+    inner.done();
+  });
+  keys.add("otherwise", rung.otherwise, as::text, "The rung to use when this one cannot run.");
+  if (keys.done()) rung.migrates = migrates.value_or(rung.action == "migrate");
+}
+
+constexpr Form<std::optional<SignalKind>> xid_class_form{
+    [](const Value& value) {
+      return value.text == "none" ? std::nullopt
+                                  : std::optional(as::choice<SignalKind>.read(value));
+    },
+    [](const std::optional<SignalKind>& kind) {
+      return kind ? as::choice<SignalKind>.write(*kind) : yaml::scalar("none");
+    },
+    [] {
+      return fmt::format("{{anyOf: [{{enum: [none]}}, {}]}}", as::choice<SignalKind>.shape());
+    }};
+
+void declare_xid(Keys& keys, XidFacts& facts) {
+  keys.shorthand("class");
+  keys.add<std::optional<SignalKind>>("class", facts.kind, xid_class_form,
+                                      "The kind that it also matches as, or none.");
+  keys.add("action", facts.action, as::text, "For match.xid_action.");
+  keys.add("meaning", facts.meaning, as::text, "What it means, for people.");
+  keys.done();
+}
+
+void declare_xids(Keys& keys, XidTable& xids) {
+  keys.dictionary("xids", "Changes to the built-in Xid table, by code.", [&xids](Keys& inner) {
+    XidFacts unread;
+    declare_xid(inner, inner.reading() ? xids[as::count.read(key_of(inner.value()))] : unread);
+  });
+  if (!keys.writing()) return;
+  Value changed = yaml::map();
+  for (auto& entry : xids) {
+    const auto usual = catalog_xids().find(entry.first);
+    if (usual != catalog_xids().end() && usual->second == entry.second) continue;
+    changed.set(std::to_string(entry.first),
+                Keys::write([&](Keys& inner) { declare_xid(inner, entry.second); }));
+  }
+  if (!changed.items.empty()) keys.put("xids", std::move(changed));
+}
+
+void declare_history(Keys& keys, Policy& policy) {
+  keys.section("returning", "The test for a node that is back in repair.", [&](Keys& inner) {
+    inner.add("test", policy.returning.test, as::text, "In place of the usual test.");
+    inner.add("within", policy.returning.within, as::wait, "Of its last repair.");
+    inner.done();
+  });
+  keys.section("climb", "How past repairs move the start up the ladder.", [&](Keys& inner) {
+    inner.add("after", policy.climb.after, as::count, "Runs of a rung that skip it; 0 for never.");
+    inner.add("within", policy.climb.within, as::wait, "The window.");
+    inner.add("same", policy.climb.same, as::choice<Same>, "Which repairs count.");
+    inner.done();
+  });
+  keys.section("repeat_offender", "When repairs end in quarantine.", [&](Keys& inner) {
+    RepeatOffender& offender = policy.repeat_offender;
+    inner.add("repairs", offender.repairs, as::count, "Which repair; 0 for never.");
+    inner.add("within", offender.within, as::wait, "The window.");
+    inner.add("test", offender.test, as::text, "In place of the usual test.");
+    inner.add("repair", offender.repair, as::flag, "false quarantines with no action tried.");
+    inner.done();
+  });
+}
+
+void declare_approval(Keys& keys, Approval& approval) {
+  keys.shorthand("required");
+  keys.add("required", approval.required, as::flag, "Repairs wait for a person.");
+  keys.sequence("automatic", approval.automatic, declare_match, "Signals that need no approval.");
+  keys.add("cordon", approval.cordon, as::flag, "Cordon the node while it waits.");
+  keys.done();
+}
+
+void declare_drain(Keys& keys, DrainContract& drain) {
+  keys.add("wait", drain.wait, as::choice<DrainWait>, "What the drain waits for.");
+  keys.add("grace", drain.grace, as::wait, "For a job that declares none.");
+  keys.add("max_grace", drain.max_grace, as::wait, "The most that a job may declare.");
+  keys.add("timeout", drain.timeout, as::wait, "The longest that a drain may take.");
+  keys.add("on_timeout", drain.on_timeout, as::choice<OnTimeout>, "What happens then.");
+  keys.done();
+}
+
+/// Takes the first guard out of the list if `budget:` can state it.
+std::optional<Guard> take_budget(std::vector<Guard>& guards) {
+  if (guards.empty() || guards[0].name != "budget" || guards[0].kind != GuardKind::cap) return {};
+  Guard budget = std::move(guards[0]);
+  guards.erase(guards.begin());
+  return budget;
+}
+
+XidTable read_catalog() {
+  XidTable table;
+  for (const std::string_view line : split(embedded("tables/xids.csv").value_or(""), '\n')) {
+    const Words cells = split(trim(line), ',');
+    const auto code = parse_integer(cells[0]);
+    if (!code || cells.size() != 4) continue;  // A comment or the header.
+    table[static_cast<std::uint32_t>(*code)] = {enum_named<SignalKind>(cells[1]),
+                                                std::string(cells[2]), std::string(cells[3])};
+  }
+  return table;
+}
+
+}  // namespace
+
+const XidTable& catalog_xids() {
+  static const XidTable table = read_catalog();
+  return table;
+}
+
+bool needs_repair(const XidFacts& facts) {
+  return facts.action == "RESET_GPU" || facts.action == "RESTART_BM" ||
+         facts.action == "WORKFLOW_XID_48" || facts.action.starts_with("WORKFLOW_NVLINK");
+}
+
+void declare_version(Keys& keys) {
+  const Value* const version = keys.raw(
+      "version", [] { return std::string("{enum: [1]}"); }, "The version of the format.");
+  if (version != nullptr && version->text != "1") version->expected("1, the only version so far");
+  if (keys.writing()) keys.put("version", yaml::scalar("1"));
+  std::string description;
+  keys.add("description", description, as::text, "What it is for, in a sentence.");
+}
+
+void declare_policy(Keys& keys, Policy& policy) {
+  std::optional<Guard> budget = take_budget(policy.guards);
+  keys.overlay();
+  declare_version(keys);
+  if (const Value* base =
+          keys.raw("extends", as::text.shape, "A preset or a path to start from.")) {
+    base->refuse("'extends' cannot be set here; name the policy itself");
+  }
+  declare_xids(keys, policy.xids);
+  keys.sequence("classes", policy.classes, declare_class, "Responses that rules share.");
+  keys.sequence("rules", policy.rules, declare_rule, "All count; the first that holds decides.");
+  if (keys.writing() && policy.rules.empty()) keys.put("rules", yaml::list());
+  keys.sequence("ladder", policy.ladder, declare_rung, "The actions to try, gentlest first.");
+  keys.add("test", policy.test, as::text, "The test after each action.");
+  declare_history(keys, policy);
+  keys.section("approval", "Whether repairs wait for a person.",
+               [&](Keys& inner) { declare_approval(inner, policy.approval); });
+  keys.section("drain", "How jobs leave a node.",
+               [&](Keys& inner) { declare_drain(inner, policy.drain); });
+  keys.add("action_timeout", policy.action_timeout, as::period, "A longer action has failed.");
+  keys.add("cooldown", policy.cooldown, as::wait, "Verdicts are dropped this long after a repair.");
+  keys.add("probation", policy.probation, as::wait,
+           "Only tolerant jobs, this long after a repair.");
+  keys.add("during_repair", policy.during_repair, as::choice<DuringRepair>,
+           "What becomes of a verdict on a node in repair.");
+  keys.add("after_ticket", policy.after_ticket, as::choice<AfterTicket>,
+           "Where a quarantined node goes when its ticket closes.");
+  keys.section("budget", "A cap named budget, ahead of the other guards.",
+               [&](Keys& inner) { declare_budget(inner, budget, policy.queue); });
+  keys.sequence("guards", policy.guards, declare_guard, "Caps, gates and breakers.");
+  keys.add("reconcile_every", policy.reconcile_every, as::duration,
+           "How often the controller wakes; 0 settles at once.");
+  keys.add("report_blocked_after", policy.report_blocked_after, as::wait,
+           "When a held node is reported; by default, reconcile_every.");
+  if (!keys.done()) return;
+  if (!keys.has("rules")) {
+    keys.value().refuse("a policy needs 'rules', or 'extends' to start from one, such as default");
+  }
+  if (!keys.has("report_blocked_after")) policy.report_blocked_after = policy.reconcile_every;
+  if (budget) policy.guards.insert(policy.guards.begin(), *budget);
+}
+
+}  // namespace fleet::io::config
+
+namespace fleet::io {
+
+std::string policy_text(const Policy& policy) {
+  using namespace config;
+  Policy copy = policy;
+  return to_yaml(Keys::write([&](Keys& keys) { declare_policy(keys, copy); }));
+}
+
+std::string policy_schema() {
+  using namespace config;
+  Policy unread;
+  return to_json(Keys::schema([&](Keys& keys) { declare_policy(keys, unread); }));
+}
+
+}  // namespace fleet::io

@@ -1,0 +1,127 @@
+#include <fmt/core.h>
+
+#include "config/policy.hpp"
+
+namespace fleet::io::config {
+namespace {
+
+constexpr Form<Duration> report_form{
+    [](const Value& value) { return value.text == "once" ? never : as::duration.read(value); },
+    [](const Duration& span) {
+      return span == never ? yaml::scalar("once") : as::duration.write(span);
+    },
+    [] { return fmt::format("{{anyOf: [{{enum: [once]}}, {}]}}", as::duration.shape()); }};
+
+void declare_response(Keys& keys, Response& response, std::optional<Then>& then) {
+  keys.add("then", then, as::choice<Then>, "What the verdict asks for.");
+  keys.add("start", response.start, as::text, "The rung that a repair starts at.");
+  keys.add("mark", response.mark, as::text, "A tag to set on the node.");
+  keys.add("severity", response.severity, as::count, "Orders queues, and meets a rung's needs.");
+  keys.add("approval", response.approval, as::flag, "Overrides the policy's need for approval.");
+  keys.add("lapses", response.lapses, as::flag, "Withdrawn if its alert clears before the repair.");
+  response.then = then.value_or(Then::ignore);
+}
+
+void check_response(const Keys& keys, const Response& response) {
+  if (response.then == Then::mark && response.mark.empty()) {
+    keys.at("then").refuse("'then: mark' needs 'mark', the tag to set");
+  }
+}
+
+void declare_count(Keys& keys, Count& count) {
+  keys.shorthand("at_least");
+  keys.add("distinct", count.distinct, as::choice<Distinct>, "What is counted.");
+  keys.add("per", count.per, as::text, "node, gpu, job, link, fleet or a label such as rack.");
+  keys.add("at_least", count.at_least, as::positive_count, "The count at which the rule holds.");
+  keys.add("within", count.within, as::wait, "The window, ends included.");
+  keys.add("burst", count.burst, as::duration, "Signals this close together count as one.");
+  keys.add("rising", count.rising, as::flag, "The window's later half must hold more.");
+  keys.add("gather", count.gather, as::duration, "How long to collect blamed links.");
+  if (keys.done() && count.rising && count.within == never) {
+    keys.at("rising").refuse("'rising' needs 'within', the window whose halves it compares");
+  }
+}
+
+void declare_unless(Keys& keys, Unless& unless) {
+  keys.require({"match"});
+  keys.sequence("match", unless.match, declare_match, "The signals that excuse this one.");
+  keys.add("within", unless.within, as::duration, "How near, before or after.");
+  keys.add("per", unless.per, as::text, "Where to look, as in count.");
+  keys.add("at_least", unless.at_least, as::positive_count, "On this many distinct nodes.");
+  keys.done();
+}
+
+}  // namespace
+
+void declare_match(Keys& keys, Match& match) {
+  keys.shared_as("match");
+  keys.add("kind", match.kind, as::choices<SignalKind>, "A kind, or the class of an Xid.");
+  keys.add("xid", match.xid, as::count, "Xid codes.");
+  keys.add("sxid", match.sxid, as::count, "SXid codes.");
+  keys.add("xid_action", match.xid_action, as::text, "The Xid table's action, such as RESET_GPU.");
+  keys.add("name", match.name, as::text, "Globs for a condition, metric, label or request.");
+  keys.add("source", match.source, as::text, "Globs for who reported it.");
+  keys.add("node", match.node, as::text, "Globs for the node.");
+  keys.add("job", match.job, as::text, "Globs for the signal's job, or the one on its node.");
+  keys.add("labels", match.labels, as::labels, "Labels of the node; the values are globs.");
+  keys.add("job_labels", match.job_labels, as::labels, "Labels of the job; the values are globs.");
+  if (!keys.done()) return;
+  for (const Value& member : keys.value().items) {
+    if (member.is_list() && member.items.empty()) member.expected("one value or more");
+  }
+}
+
+void declare_rule(Keys& keys, Rule& rule) {
+  Threshold threshold = rule.threshold.value_or(Threshold{});
+  std::optional<Then> then;
+  if (keys.writing() && !rule.name.empty() && rule.verdict_class.empty()) then = rule.response.then;
+  keys.require({"name"});
+  keys.add("name", rule.name, as::text, "Names the rule in logs and for extends.");
+  keys.sequence("match", rule.match, declare_match, "The signals that it sees; all if absent.");
+  if (keys.writing() && !rule.name.empty() && rule.match.empty()) keys.put("match", yaml::list());
+  keys.sequence("except", rule.except, declare_match, "Signals to leave out.");
+  keys.add("above", threshold.above, as::number, "A metric is an alert while above this.");
+  keys.add("below", threshold.below, as::number, "A metric is an alert while below this.");
+  keys.add("rate", threshold.rate, as::flag, "The metric is a counter: test its growth a second.");
+  keys.add("for", rule.lasting, as::duration, "The alert must stand this long.");
+  keys.section("unless", rule.unless, declare_unless, "Another signal nearby that excuses it.");
+  keys.section("count", rule.count, declare_count, "How many signals it takes.");
+  declare_response(keys, rule.response, then);
+  keys.add("class", rule.verdict_class, as::text, "A class whose response is used.");
+  keys.add("report", rule.report_every, report_form, "Silent about a subject for this long.");
+  keys.add("shadow", rule.shadow, as::flag, "Logs its verdicts and changes nothing.");
+  declare_placement(keys);
+  if (!keys.done()) return;
+
+  keys.one_of({"then", "class"}, true);
+  for (const char* key : {"start", "mark", "severity", "approval", "lapses"}) {
+    keys.one_of({"class", key}, false);
+  }
+  check_response(keys, rule.response);
+  if (!keys.has("match")) rule.match.emplace_back();
+  if (threshold.above || threshold.below) {
+    rule.threshold = threshold;
+  } else if (threshold.rate) {
+    keys.at("rate").refuse("'rate' needs 'above' or 'below'");
+  }
+}
+
+void declare_class(Keys& keys, VerdictClass& verdict_class) {
+  std::optional<Then> then = verdict_class.response.then;
+  VerdictClass::Escalate& escalate = verdict_class.escalate;
+  keys.require({"name", "then"});
+  keys.add("name", verdict_class.name, as::text, "What rules call it.");
+  declare_response(keys, verdict_class.response, then);
+  keys.section("escalate", "Repeats on one node lift it to another class.", [&](Keys& inner) {
+    inner.shorthand("to");
+    inner.require({"to"});
+    inner.add("to", escalate.to, as::text, "The class to lift it to.");
+    inner.add("after", escalate.after, as::positive_count, "This verdict is the first lifted.");
+    inner.add("within", escalate.within, as::wait, "The window.");
+    inner.done();
+  });
+  declare_placement(keys);
+  if (keys.done()) check_response(keys, verdict_class.response);
+}
+
+}  // namespace fleet::io::config

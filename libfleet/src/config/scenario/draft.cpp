@@ -1,0 +1,102 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "config/scenario.hpp"
+#include "memory.hpp"
+#include "util/calendar.hpp"
+#include "util/scalars.hpp"
+
+namespace fleet::io::config {
+
+std::string time_shape() { return "{type: [string, number], minimum: 0, pattern: '^[0-9.]'}"; }
+
+Records Draft::read(const std::vector<std::string>& paths, const ImportOptions& how) const {
+  return memory != nullptr ? memory->records(paths, how) : read_records(paths, how, options.files);
+}
+
+Time Draft::time(const Value& value) const {
+  Time at = 0;
+  if (const auto instant = parse_instant(value.text, setup.timezone)) {
+    at = *instant - setup.start;
+  } else if (const auto seconds = parse_scaled(value.text, second)) {
+    at = *seconds;
+  } else if (!value.is_scalar() || value.text.find_first_of("-:/") != std::string::npos) {
+    value.expected("a time from the start such as 90s, or a date such as 2025-03-04T10:00:00Z");
+  } else {
+    at = parse_duration(value.text, value.where());
+  }
+  if (at < 0) {
+    value.refuse(fmt::format("{} is before the start, {}", value.text, instant_text(setup.start)));
+  }
+  if (at > longest_duration) value.refuse(value.text + " is past the limit of 1,000 years");
+  return at;
+}
+
+std::vector<NodeId> Draft::nodes(const Value& value) const {
+  const Names& known = scenario.names.nodes;
+  if (const NodeId node = known.find(value.text); node != no_id) return {node};
+  std::vector<NodeId> found;
+  for (const std::string& host : as::hosts.read(value)) {
+    if (found.emplace_back(known.find(host)) == no_id) {
+      value.refuse(unknown_word("node", host, words_of(known.all())));
+    }
+  }
+  return found;
+}
+
+Signal Draft::signal(const SignalText& text, const Value& where) {
+  if (!text.kind) where.refuse("the key 'kind' is missing");
+  const SignalKind kind = *text.kind;
+  const auto need = [&](bool given, std::string_view key) {
+    if (!given) where.refuse(fmt::format("a signal of kind {} needs '{}'", name_of(kind), key));
+  };
+  if (kind == SignalKind::xid || kind == SignalKind::sxid) need(text.code.has_value(), "code");
+  if (kind >= SignalKind::condition && kind != SignalKind::outage) need(!text.name.empty(), "name");
+  if (kind == SignalKind::metric) need(text.value.has_value(), "value");
+  Vocabulary& names = scenario.names;
+  const auto word = [&](const std::string& each) {
+    return each.empty() ? no_id : names.words.intern(each);
+  };
+  return {.value = text.value.value_or(0),
+          .job = text.job.empty() ? no_id : names.jobs.intern(text.job),
+          .gpu = word(text.gpu),
+          .name = word(text.name),
+          .detail = word(text.detail),
+          .source = word(text.source),
+          .file = where.file ? word(*where.file) : no_id,
+          .line = where.line,
+          .code = text.code.value_or(0),
+          .kind = kind};
+}
+
+double Draft::repeats(Duration every, Duration span) const {
+  if (every == never) return 0;
+  return in_seconds(std::min(span, scenario.duration.value_or(scenario.play_out))) /
+         in_seconds(every);
+}
+
+void Draft::expect_signals(double count, const Value& where) {
+  expected_signals += count;
+  if (expected_signals <= 1e9) return;
+  where.refuse(
+      fmt::format("this could make {:.2g} events, past the limit of 1,000,000,000 a run; "
+                  "make it rarer or the run shorter",
+                  expected_signals));
+}
+
+void declare_alert(Keys& keys, SignalText& text) {
+  keys.add("kind", text.kind, as::choice<SignalKind>, "The kind of signal.");
+  keys.add("code", text.code, as::count, "The code of an Xid or an SXid.");
+  keys.add("name", text.name, as::text, "The condition, metric, label or requested action.");
+}
+
+void declare_signal(Keys& keys, SignalText& text) {
+  declare_alert(keys, text);
+  keys.add("gpu", text.gpu, as::text, "The GPU's index or id.");
+  keys.add("value", text.value, as::number, "A metric's sample, or an outlier's score.");
+  keys.add("source", text.source, as::text, "Who reported it.");
+  keys.add("detail", text.detail, as::text, "The process, or the id of a request.");
+}
+
+}  // namespace fleet::io::config

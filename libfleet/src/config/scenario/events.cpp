@@ -1,0 +1,157 @@
+// What is scripted to happen: `events`, `operator` and `initial`.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "config/scenario.hpp"
+
+namespace fleet::io::config {
+namespace {
+
+constexpr std::size_t most_written_events = 10'000'000;
+
+void declare_nodes(Keys& keys) {
+  keys.raw("node", as::hosts.shape, "The node.");
+  keys.raw("nodes", as::hosts.shape, "A host list of nodes.");
+}
+
+std::vector<NodeId> nodes_given(const Keys& keys, const Draft& draft) {
+  keys.one_of({"node", "nodes"}, true);
+  return draft.nodes(keys.at(keys.has("node") ? "node" : "nodes"));
+}
+
+void declare_initial_node(Keys& keys, Draft& draft) {
+  InitialNode initial;
+  declare_nodes(keys);
+  keys.add("state", initial.state, as::choice<State>, "Its state at the start.");
+  const Value* const until = keys.raw("until", time_shape, "When its ticket closes.");
+  keys.add("probation", initial.probation, as::duration, "What is left of its probation.");
+  if (!keys.done()) return;
+  if (until != nullptr) initial.until = draft.time(*until);
+  for (const NodeId node : nodes_given(keys, draft)) {
+    initial.node = node;
+    draft.scenario.initial.nodes.push_back(initial);
+  }
+}
+
+void declare_past_repair(Keys& keys, Draft& draft) {
+  PastRepair repair;
+  SignalText alert;
+  keys.require({"ago", "action"});
+  declare_nodes(keys);
+  keys.add("ago", repair.ago, as::duration, "How long before the start.");
+  keys.add("action", repair.action, as::text, "The action that ran.");
+  declare_alert(keys, alert);
+  keys.add("gpu", alert.gpu, as::text, "The GPU that the alert named.");
+  if (!keys.done()) return;
+  const std::vector<Action>& actions = draft.scenario.world.actions;
+  if (find_named(actions, repair.action) == nullptr) {
+    keys.at("action").refuse(unknown_word("action", repair.action, names_in(actions)));
+  }
+  if (alert.kind || alert.code || !alert.name.empty() || !alert.gpu.empty()) {
+    repair.alert = draft.signal(alert, keys.value());
+  }
+  for (const NodeId node : nodes_given(keys, draft)) {
+    repair.node = node;
+    if (repair.alert) repair.alert->node = node;
+    draft.scenario.initial.history.push_back(repair);
+  }
+}
+
+}  // namespace
+
+void declare_event(Keys& keys, Draft& draft) {
+  SignalText text;
+  Duration lasts = never;
+  Duration every = 0;
+  std::uint32_t times = 1;
+  bool clears = false;
+  keys.require({"at", "kind"});
+  const Value* const at = keys.raw("at", time_shape, "When it is seen.");
+  declare_nodes(keys);
+  declare_signal(keys, text);
+  keys.add("job", text.job, as::text, "The job that it names.");
+  const Value* const until = keys.raw("until", time_shape, "When it clears.");
+  keys.add("lasts", lasts, as::wait, "How long until it clears.");
+  keys.add("clears", clears, as::flag, "It ends the same alert, raised earlier.");
+  keys.add("every", every, as::positive_duration, "It repeats this often.");
+  keys.add("times", times, as::positive_count, "This many in all.");
+  if (!keys.done()) return;
+
+  Signal signal = draft.signal(text, keys.value());
+  signal.clears = clears;
+  const Time first = draft.time(*at);
+  keys.one_of({"until", "lasts"}, false);
+  if (until != nullptr) lasts = draft.time(*until) - first;
+  if (lasts < 0) keys.at("until").refuse("'until' is before 'at'");
+  if (keys.has("every") != keys.has("times"))
+    keys.value().refuse("'every' and 'times' go together");
+  if (every > 0 && times - 1 > (longest_duration - first) / every) {
+    keys.at("times").refuse("the repeats run past the limit of 1,000 years");
+  }
+  const std::vector<NodeId> nodes = nodes_given(keys, draft);
+  std::vector<Signal>& events = draft.scenario.events;
+  if (events.size() + nodes.size() * times > most_written_events) {
+    keys.value().refuse("the events are past the limit of 10,000,000; put bulk data in a trace");
+  }
+  for (std::uint32_t repeat = 0; repeat < times; ++repeat) {
+    signal.at = first + every * repeat;
+    signal.until = after(signal.at, lasts);
+    for (const NodeId node : nodes) {
+      signal.node = node;
+      events.push_back(signal);
+    }
+  }
+}
+
+void declare_order(Keys& keys, Draft& draft) {
+  ScriptedOrder order;
+  keys.require({"at", "do"});
+  const Value* const at = keys.raw("at", time_shape, "When.");
+  keys.add("do", order.deed, as::choice<Deed>, "What the person does.");
+  declare_nodes(keys);
+  keys.add("guard", order.guard, as::text, "The guard to reset; absent, all.");
+  keys.add("backlog", order.backlog, as::choice<Backlog>, "In place of the guard's on_reset.");
+  keys.add("by", order.by, as::text, "Who does it.");
+  keys.add("down", order.down, as::duration, "How long a restarted controller is away.");
+  if (!keys.done()) return;
+
+  const bool resets = order.deed == Deed::reset_breaker;
+  const bool restarts = order.deed == Deed::restart_controller;
+  const bool on_nodes = !resets && !restarts;
+  for (const auto& [key, applies] : {std::pair{"node", on_nodes},
+                                     {"nodes", on_nodes},
+                                     {"guard", resets},
+                                     {"backlog", resets},
+                                     {"down", restarts}}) {
+    if (applies || !keys.has(key)) continue;
+    keys.at(key).refuse(fmt::format("'{}' does not apply to {}", key, name_of(order.deed)));
+  }
+  order.at = draft.time(*at);
+  for (const NodeId node : on_nodes ? nodes_given(keys, draft) : std::vector{no_id}) {
+    order.node = node;
+    draft.scenario.orders.push_back(order);
+  }
+}
+
+void declare_initial(Keys& keys, Draft& draft) {
+  Initial& initial = draft.scenario.initial;
+  keys.sequence("nodes", "Nodes that are not simply Healthy.",
+                [&](Keys& inner) { declare_initial_node(inner, draft); });
+  keys.sequence("history", "Repairs before the start.",
+                [&](Keys& inner) { declare_past_repair(inner, draft); });
+  keys.add("tripped", initial.tripped, as::text, "Guards that are tripped.");
+  if (!keys.done()) return;
+  std::vector<bool> seen(draft.scenario.fleet.size());
+  for (const InitialNode& each : initial.nodes) {
+    if (seen[each.node]) {
+      keys.at("nodes").refuse(fmt::format("the node '{}' has two initial states",
+                                          draft.scenario.names.nodes[each.node]));
+    }
+    seen[each.node] = true;
+  }
+  std::stable_sort(initial.history.begin(), initial.history.end(),
+                   [](const PastRepair& a, const PastRepair& b) { return a.ago > b.ago; });
+}
+
+}  // namespace fleet::io::config

@@ -1,0 +1,141 @@
+#include "fault_type.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fleet::io::config {
+namespace {
+
+enum class Gravity : std::uint8_t { harmless, crashes, fatal };
+
+Gravity gravity_of(const Signal& signal) {
+  using enum SignalKind;
+  if (signal.kind == off_bus || signal.kind == memory_ecc) return Gravity::fatal;
+  if (signal.kind == app_fault || signal.kind == sxid || signal.kind == outage) {
+    return Gravity::crashes;
+  }
+  const auto facts = catalog_xids().find(signal.code);
+  if (signal.kind != xid || facts == catalog_xids().end()) return Gravity::harmless;
+  if (needs_repair(facts->second)) return Gravity::fatal;
+  return facts->second.action == "RESTART_APP" ? Gravity::crashes : Gravity::harmless;
+}
+
+void declare_timing(Keys& keys, Symptom& symptom) {
+  keys.add("after", symptom.after, as::duration, "From the onset to the signal.");
+  keys.add("every", symptom.every, as::period, "The signal repeats this often.");
+  keys.add("chance", symptom.chance, as::chance, "That a given fault gives the signal at all.");
+}
+
+void declare_symptom(Keys& keys, Draft& draft, Symptom& symptom) {
+  SignalText text;
+  keys.shorthand("kind");
+  keys.require({"kind"});
+  declare_signal(keys, text);
+  declare_timing(keys, symptom);
+  if (keys.done()) symptom.signal = draft.signal(text, keys.value());
+}
+
+std::string usual_name(const FaultType& type, const Names& words) {
+  if (type.signals.empty()) return std::string(name_of(type.effect));
+  const Signal& signal = type.signals[0].signal;
+  if (signal.name != no_id) return std::string(words[signal.name]);
+  if (signal.code == 0) return std::string(name_of(signal.kind));
+  return fmt::format("{}_{}", name_of(signal.kind), signal.code);
+}
+
+}  // namespace
+
+FaultKeys::FaultKeys(Keys& keys, Draft& draft, bool recorded)
+    : keys_(keys), draft_(draft), recorded_(recorded) {
+  if (const Value* base =
+          keys.raw("type", as::text.shape, "An entry of fault_types to start from.")) {
+    const Id found = draft.type_names.find(as::text.read(*base));
+    if (found == no_id) {
+      base->refuse(unknown_word("fault type", base->text, words_of(draft.type_names.all())));
+    }
+    type = draft.scenario.fault_types[found];
+  }
+  if (recorded) {
+    keys.add("name", signal.name, as::text, "What results call it.");
+  } else {
+    declare_signal(keys, signal);
+    declare_timing(keys, brief_);
+    keys.sequence("signals", "Its signals in full; it may give none.",
+                  [this](Keys& inner) { declare_symptom(inner, draft_, listed_.emplace_back()); });
+  }
+  keys.add("effect", type.effect, as::choice<Effect>, "What it does to the node and its job.");
+  keys.add("origin", type.origin, as::choice<Origin>, "Whose trouble it is.");
+  keys.add("speed", type.speed, as::chance, "The speed of a job that it slows.");
+  keys.add("cured_by", type.cured_by, as::text,
+           "The weakest action that cures it, person or time.");
+  keys.add("lasts", type.lasts, as::wait, "It ends by itself after this.");
+  keys.add("survives", type.survives, as::chance, "That an action which should cure it does not.");
+  keys.add("slips", type.slips, as::chance, "That it hides from a test.");
+  keys.add("returns", type.returns, as::chance, "That it comes back after a cure.");
+  keys.add("returns_after", type.returns_after, as::positive_duration, "When it comes back.");
+  keys.add("plugin_knows", type.plugin_knows, as::flag, "The device plugin stops placement.");
+  keys.add("reminds", type.reminds, as::period, "In service, it signals again after this.");
+  if (const Value* given = keys.raw_map("signature", as::amount.shape, "How it scales metrics.")) {
+    for (const Value& member : given->items) type.signature[member.key] = as::amount.read(member);
+  }
+}
+
+void FaultKeys::settle_signals() {
+  for (const char* key : {"code", "value", "source", "detail", "after", "every", "chance"}) {
+    if (!keys_.has(key) || signal.kind) continue;
+    keys_.at(key).refuse(fmt::format("'{}' describes a signal, so it needs 'kind' beside it", key));
+  }
+  keys_.one_of({"kind", "signals"}, false);
+  if (signal.kind) {
+    SignalText own = signal;
+    if (*signal.kind < SignalKind::condition) own.name.clear();  // It only names the fault.
+    brief_.signal = draft_.signal(own, keys_.value());
+    listed_ = {brief_};
+  }
+  if (signal.kind || keys_.has("signals")) type.signals = listed_;
+  if (keys_.has("type")) return;
+  if (type.signals.empty()) {
+    if (keys_.has("effect") || keys_.has("signals")) return;
+    keys_.value().refuse("a fault needs 'kind', 'signals', 'effect' or 'type'");
+  }
+  Gravity gravity = Gravity::harmless;
+  for (const Symptom& each : type.signals) gravity = std::max(gravity, gravity_of(each.signal));
+  if (type.origin == Origin::noise) gravity = Gravity::harmless;
+  if (!keys_.has("effect") && gravity == Gravity::harmless) type.effect = Effect::none;
+  if (!keys_.has("plugin_knows")) {
+    type.plugin_knows = gravity == Gravity::fatal && type.effect == Effect::kills;
+  }
+}
+
+void FaultKeys::settle_cure(bool shared_cause) {
+  const bool ends = keys_.has("lasts") || keys_.has("until");
+  if (!keys_.has("type") && !keys_.has("cured_by") && ends && type.lasts != never) {
+    type.cured_by = cured_by_time;
+  }
+  Words cures = names_in(draft_.scenario.world.actions);
+  cures.insert(cures.end(), {cured_by_person, cured_by_time});
+  if (std::find(cures.begin(), cures.end(), type.cured_by) == cures.end()) {
+    keys_.at("cured_by").refuse(unknown_word("cure", type.cured_by, cures));
+  }
+  if (shared_cause && !keys_.has("origin") && type.origin == Origin::node &&
+      type.cured_by == cured_by_time) {
+    type.origin = Origin::shared;
+  }
+}
+
+Id FaultKeys::add(bool shared_cause) {
+  if (!recorded_) settle_signals();
+  settle_cure(shared_cause);
+  if (keys_.has("speed") && !keys_.has("effect") && !keys_.has("type")) {
+    type.effect = Effect::slows;
+    type.plugin_knows = type.plugin_knows && keys_.has("plugin_knows");
+  }
+  if (type.speed == 0) keys_.at("speed").expected("more than 0");
+  if (!signal.name.empty()) type.name = signal.name;
+  if (type.name.empty()) type.name = usual_name(type, draft_.scenario.names.words);
+  draft_.scenario.fault_types.push_back(type);
+  return static_cast<Id>(draft_.scenario.fault_types.size() - 1);
+}
+
+}  // namespace fleet::io::config

@@ -1,0 +1,181 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "config/scenario.hpp"
+#include "util/scalars.hpp"
+
+namespace fleet::io::config {
+namespace {
+
+/// The names that a line's `index`th node takes: all, or its share when they are dealt in turn.
+std::vector<std::string> dealt(const std::vector<std::string>& names, std::uint32_t per,
+                               std::size_t index) {
+  return per == 0 ? names : std::vector{names[index / per]};
+}
+
+void check_dealing(const Keys& keys, const std::string& key, std::size_t names, std::uint32_t per,
+                   std::size_t nodes) {
+  if (per == 0 || names * per >= nodes) return;
+  keys.at("nodes_per_" + key)
+      .refuse(fmt::format("{} at {} each need {}, but '{}' names {}", counted(nodes, "node"), per,
+                          counted((nodes + per - 1) / per, key), key, names));
+}
+
+void add_group(Draft& draft, NodeGroup group, std::vector<std::string> links) {
+  draft.scenario.fleet.groups.push_back(std::move(group));
+  draft.plan.links.push_back(std::move(links));
+}
+
+void fleet_from_traces(Draft& draft) {
+  Names& nodes = draft.scenario.names.nodes;
+  Names listed;
+  for (const Trace& trace : draft.traces) {
+    for (const std::string& name : trace.records.names.nodes.all()) nodes.intern(name);
+    for (const std::string& name : trace.records.listed_nodes) listed.intern(name);
+    for (const Uplink& uplink : trace.records.topology) {
+      if (uplink.from_node) listed.intern(nodes[nodes.intern(uplink.from)]);
+    }
+  }
+  draft.setup.only_recorded_nodes = listed.size() < nodes.size();
+  if (listed.size() == 0 || !draft.setup.only_recorded_nodes || draft.options.nodes) return;
+  const auto unlisted = [&](const std::string& name) { return listed.find(name) == no_id; };
+  draft.setup.warnings.push_back(
+      fmt::format("the topology or node list lacks '{}', so it does not give the fleet's size",
+                  *std::ranges::find_if(nodes.all(), unlisted)));
+}
+
+/// Gives the fleet the nodes that have no group yet, and those that `--nodes` adds.
+void complete_fleet(Draft& draft) {
+  Setup& setup = draft.setup;
+  Names& nodes = draft.scenario.names.nodes;
+  Fleet& fleet = draft.scenario.fleet;
+  pad_fleet(nodes, draft.options.nodes);
+  if (fleet.size() < nodes.size()) {
+    fleet.group_of.resize(nodes.size(), static_cast<Id>(fleet.groups.size()));
+    add_group(draft, {}, {});
+  }
+  if (draft.options.nodes) setup.only_recorded_nodes = false;
+  if (!setup.only_recorded_nodes) return;
+  setup.warnings.push_back(fmt::format(
+      "the records name {}, and nodes that never failed are missing; {}",
+      counted(nodes.size(), "node"),
+      setup.bare ? "the figures that rest on the fleet's size are unknown without --nodes"
+                 : "percentage limits and jobs see only those, until 'fleet' has them all"));
+}
+
+/// Gives each node that the records plug into a switch a group with that link.
+void plug_in_recorded(Draft& draft) {
+  std::map<NodeId, std::vector<std::string>> recorded;
+  for (const Trace& trace : draft.traces) {
+    for (const Uplink& uplink : trace.records.topology) {
+      if (!uplink.from_node) {
+        draft.plan.cables.push_back({uplink.from, uplink.to, trace.where});
+      } else if (const NodeId node = draft.scenario.names.nodes.find(uplink.from); node != no_id) {
+        recorded[node].push_back(uplink.to);
+      }
+    }
+  }
+  Fleet& fleet = draft.scenario.fleet;
+  std::map<std::pair<Id, std::vector<std::string>>, Id> groups;
+  for (const auto& [node, more] : recorded) {
+    Id& group = fleet.group_of[node];
+    const auto [found, added] = groups.try_emplace({group, more}, fleet.groups.size());
+    if (added) {
+      std::vector<std::string> links = draft.plan.links[group];
+      links.insert(links.end(), more.begin(), more.end());
+      add_group(draft, fleet.groups[group], std::move(links));
+    }
+    group = found->second;
+  }
+}
+
+}  // namespace
+
+void declare_fleet_line(Keys& keys, Draft& draft) {
+  NodeGroup group;
+  std::vector<std::string> hosts;
+  std::vector<std::string> links;
+  std::vector<std::string> racks;
+  std::uint32_t per_link = 0;
+  std::uint32_t per_rack = 0;
+  std::string model;
+  std::string pool;
+  keys.shorthand("nodes");
+  keys.require({"nodes"});
+  keys.add("nodes", hosts, as::hosts, "A Slurm host list, such as \"gpu-[01-16]\".");
+  keys.add("link", links, as::hosts, "The cables or switches that the nodes plug into.");
+  keys.add("nodes_per_link", per_link, as::positive_count, "Deals the nodes out to the links.");
+  keys.add("rack", racks, as::hosts, "The rack.");
+  keys.add("nodes_per_rack", per_rack, as::positive_count, "Deals the nodes out to the racks.");
+  keys.add("model", model, as::text, "The label model.");
+  keys.add("pool", pool, as::text, "The label pool.");
+  keys.add("labels", group.labels, as::labels, "Other labels.");
+  keys.add("gpus", group.gpus, as::positive_count, "In each node.");
+  keys.add("spare", group.spare, as::flag, "Takes only jobs that lost a node, and migrations.");
+  if (!keys.done()) return;
+
+  check_dealing(keys, "link", links.size(), per_link, hosts.size());
+  check_dealing(keys, "rack", racks.size(), per_rack, hosts.size());
+  if (racks.size() > 1 && per_rack == 0)
+    keys.at("rack").refuse("several racks need 'nodes_per_rack'");
+  if (links.size() > 64 && per_link == 0) {
+    keys.at("link").refuse("a node is past the limit of 64 links; is 'nodes_per_link' missing?");
+  }
+  if (group.labels.contains("link")) keys.at("labels").refuse("write 'link' beside 'nodes'");
+  if (!model.empty()) group.labels["model"] = model;
+  if (!pool.empty()) group.labels["pool"] = pool;
+  Fleet& fleet = draft.scenario.fleet;
+  if (fleet.size() + hosts.size() > most_nodes) {
+    keys.value().refuse("the fleet is past the limit of 1,000,000 nodes");
+  }
+  for (std::size_t index = 0; index < hosts.size(); ++index) {
+    const auto turns = [&](std::uint32_t per) { return per != 0 && index % per == 0; };
+    if (index == 0 || turns(per_link) || turns(per_rack)) {
+      if (!racks.empty()) group.labels["rack"] = dealt(racks, per_rack, index)[0];
+      add_group(draft, group, dealt(links, per_link, index));
+    }
+    if (draft.scenario.names.nodes.intern(hosts[index]) != fleet.size()) {
+      keys.at("nodes").refuse(fmt::format("the node '{}' is in the fleet twice", hosts[index]));
+    }
+    fleet.group_of.push_back(static_cast<Id>(fleet.groups.size() - 1));
+  }
+}
+
+void declare_switch(Keys& keys, Draft& draft) {
+  std::vector<std::string> switches;
+  std::vector<std::string> uplinks{""};
+  keys.require({"switch"});
+  keys.add("switch", switches, as::hosts, "A switch, or a host list of them.");
+  keys.add("uplinks", uplinks, as::hosts, "The switches that each plugs into.");
+  if (!keys.done()) return;
+  if (draft.plan.cables.size() + switches.size() * uplinks.size() > most_nodes) {
+    keys.value().refuse("the topology is past the limit of 1,000,000 cables");
+  }
+  for (const std::string& name : switches) {
+    for (const std::string& uplink : uplinks) {
+      draft.plan.cables.push_back({name, uplink, keys.value().where()});
+    }
+  }
+}
+
+void settle_fleet(Draft& draft, const Value& root) {
+  Fleet& fleet = draft.scenario.fleet;
+  const bool from_traces = fleet.size() == 0 && !draft.traces.empty();
+  if (from_traces) fleet_from_traces(draft);
+  if (from_traces || draft.setup.only_recorded_nodes) {
+    complete_fleet(draft);
+  } else if (draft.options.nodes) {
+    draft.setup.warnings.push_back(
+        fmt::format("--nodes is not used, since {} has a fleet", draft.setup.name));
+  }
+  if (from_traces && fleet.size() == 0) {
+    throw Error({draft.setup.name}, "the records name no node; give the fleet's size with --nodes");
+  }
+  if (fleet.size() == 0) root.refuse("the scenario needs a 'fleet' with at least one node");
+  plug_in_recorded(draft);
+  build_topology(draft.plan, fleet);
+}
+
+}  // namespace fleet::io::config

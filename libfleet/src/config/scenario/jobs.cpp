@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "config/scenario.hpp"
+
+namespace fleet::io::config {
+namespace {
+
+constexpr std::size_t most_jobs = 1'000'000;
+
+void declare_checkpoints(Keys& keys, Job::Checkpoints& checkpoint) {
+  keys.shorthand("every");
+  keys.add("every", checkpoint.every, as::period, "The work between checkpoints.");
+  keys.add("takes", checkpoint.takes, as::duration, "How long one takes to write.");
+  keys.add("on_request", checkpoint.on_request, as::flag, "It saves one when a drain asks.");
+  keys.add("log", checkpoint.log, as::flag, "Log each one.");
+  keys.done();
+}
+
+void declare_bug(Keys& keys, Draft& draft, Bug& bug) {
+  SignalText text;
+  declare_signal(keys, text);
+  keys.add("after", bug.after, as::positive_duration, "From each placement to the crash.");
+  keys.add("times", bug.times, as::positive_count, "Crashes until its owner fixes it.");
+  if (!keys.done()) return;
+  if (!text.kind) text.kind = text.code ? SignalKind::xid : SignalKind::app_fault;
+  bug.signal = draft.signal(text, keys.value());
+}
+
+void check_job_fits(const Keys& keys, const Job& job, const Fleet& fleet) {
+  std::vector<bool> suits;
+  for (const NodeGroup& group : fleet.groups) {
+    suits.push_back(std::includes(group.labels.begin(), group.labels.end(), job.selector.begin(),
+                                  job.selector.end()));
+  }
+  const auto room = static_cast<std::uint32_t>(std::count_if(
+      fleet.group_of.begin(), fleet.group_of.end(), [&](Id group) { return suits[group]; }));
+  if (job.nodes > room) {
+    keys.at("nodes").refuse(fmt::format("the job needs {}, but the fleet has {}{}",
+                                        counted(job.nodes, "node"), room,
+                                        job.selector.empty() ? "" : " that fit its selector"));
+  }
+  if (job.min_available > job.nodes) keys.at("min_available").expected("at most 'nodes'");
+}
+
+}  // namespace
+
+void declare_job_habits(Keys& keys, Job& job) {
+  keys.section("checkpoint", "How it saves its work.",
+               [&](Keys& inner) { declare_checkpoints(inner, job.checkpoint); });
+  keys.add("restart", job.restart, as::duration, "From a new placement until it works again.");
+  keys.add("step", job.step, as::positive_duration, "The work of one step, for the log.");
+  keys.add("grace", job.grace, as::wait, "How long it asks a drain to wait.");
+  keys.add("tolerates_probation", job.tolerates_probation, as::flag, "Runs on nodes on probation.");
+  keys.add("store", job.store, as::choice<StoreKind>, "In place of the world's.");
+  keys.add("labels", job.labels, as::labels, "For match.job_labels.");
+}
+
+void declare_job(Keys& keys, Draft& draft) {
+  Job job;
+  std::string name;
+  std::optional<std::uint32_t> copies;
+  keys.require({"name"});
+  keys.add("name", name, as::text, "Copies are called NAME-1, NAME-2 and so on.");
+  keys.add("kind", job.kind, as::choice<JobKind>, "A gang, or replicas.");
+  const Value* const at = keys.raw("at", time_shape, "When it is submitted.");
+  keys.add("nodes", job.nodes, as::positive_count, "Whole nodes, or replicas.");
+  keys.add("copies", copies, as::positive_count, "This many jobs alike.");
+  keys.add("work", job.work, as::period, "The work until it finishes; absent, it never does.");
+  declare_job_habits(keys, job);
+  keys.add("request", job.request, as::duration, "How long a replica takes to finish a request.");
+  keys.add("min_available", job.min_available, as::count, "Evictions below this are refused.");
+  keys.add("selector", job.selector, as::labels, "Labels that its nodes must have.");
+  keys.section("bug", "It crashes wherever it lands.",
+               [&](Keys& inner) { declare_bug(inner, draft, job.bug.emplace()); });
+  if (!keys.done()) return;
+
+  Scenario& scenario = draft.scenario;
+  if (at != nullptr) job.at = draft.time(*at);
+  check_job_fits(keys, job, scenario.fleet);
+  const std::uint32_t count = copies.value_or(1);
+  if (scenario.jobs.size() + count > most_jobs) {
+    keys.value().refuse("the jobs are past the limit of 1,000,000");
+  }
+  if (job.checkpoint.log) {
+    draft.expect_signals(count * draft.repeats(job.checkpoint.every, job.work), keys.value());
+  }
+  if (job.bug) draft.expect_signals(static_cast<double>(count) * job.bug->times, keys.value());
+  for (std::uint32_t copy = 1; copy <= count; ++copy) {
+    const std::string own = copies ? fmt::format("{}-{}", name, copy) : name;
+    job.id = scenario.names.jobs.intern(own);
+    if (job.id != scenario.jobs.size()) {
+      keys.at("name").refuse(fmt::format("the job '{}' is given twice", own));
+    }
+    scenario.jobs.push_back(job);
+  }
+}
+
+}  // namespace fleet::io::config

@@ -1,0 +1,104 @@
+// What stands in for a scenario file, and what `--world` and `--workload` lay over one.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "config/scenario.hpp"
+#include "memory.hpp"
+
+namespace fleet::io::config {
+namespace {
+
+void lay_over(Value& parent, std::string_view key, const Value& overlay) {
+  Value* const base = parent.find(key);
+  if (base == nullptr || !base->is_map() || !overlay.is_map()) {
+    parent.set(key, overlay);
+    return;
+  }
+  for (const Value& member : overlay.items) lay_over(*base, member.key, member);
+}
+
+/// A key among `sections` is the scenario's own; any other belongs to the first of them.
+void lay_sections(Value& root, const Value& file, const Words& sections) {
+  if (!file.is_map()) file.expected(fmt::format("a map with the keys of '{}'", sections[0]));
+  Value loose = file;
+  loose.erase("version");
+  for (const std::string_view section : sections) {
+    if (const Value* given = file.find(section)) lay_over(root, section, *given);
+    loose.erase(section);
+  }
+  if (!loose.items.empty()) lay_over(root, sections[0], loose);
+}
+
+void apply_workload(Value& root, const std::string& workload, Memory& memory) {
+  const Location option{"--workload"};
+  if (workload == "none") return root.erase("workload");
+  if (workload == "training" || workload.starts_with('{')) {
+    lay_over(root, "workload", yaml::parse(workload == "training" ? "{}" : workload, option.file));
+  } else if (is_scenario(workload)) {
+    lay_sections(root, memory.file(workload, option), {"workload", "jobs"});
+  } else if (memory.files.is_file(workload)) {
+    Value traces = yaml::list();
+    if (const Value* written = root.find("traces")) {
+      for (const Value& item : yaml::items_of(*written)) traces.items.push_back(item);
+    }
+    traces.items.push_back(yaml::string(workload));
+    root.set("traces", std::move(traces));
+  } else {
+    throw Error(option, fmt::format("'{}' is not a file; give none, training, a file, or settings "
+                                    "such as '{{fill: 80%, nodes: 64}}'",
+                                    workload));
+  }
+}
+
+}  // namespace
+
+Value bare_root(const LoadOptions& options) {
+  return yaml::parse(
+      fmt::format("{{infer_faults: {}, play_out: 30d, workload: {{}}, draws_by: position}}",
+                  options.infer),
+      "");
+}
+
+void apply_site(Value& root, const LoadOptions& options, Memory& memory) {
+  if (!options.world.empty()) {
+    lay_sections(root, memory.file(options.world, {"--world"}), {"world", "inference"});
+  }
+  if (!options.workload.empty()) apply_workload(root, options.workload, memory);
+}
+
+void settle_bare_ticket(Draft& draft, const Value& root) {
+  const auto given = [&](std::string_view section, std::string_view key) {
+    return root.find(section) != nullptr && root.find(section)->find(key) != nullptr;
+  };
+  Scenario& scenario = draft.scenario;
+  if (!given("world", "ticket")) {
+    scenario.world.ticket = 2 * day;
+  } else if (!given("inference", "repair_time") && !given("inference", "repair_scale")) {
+    scenario.inference.repair_time = scenario.world.ticket;
+  }
+}
+
+void state_repair_times(Draft& draft) {
+  const Scenario& scenario = draft.scenario;
+  const Inference& inference = scenario.inference;
+  if (!inference.on || scenario.events.empty()) return;
+  std::string takes = duration_text(scenario.world.ticket);
+  const bool outages = std::any_of(scenario.events.begin(), scenario.events.end(), records_outage);
+  if (outages) {
+    draft.setup.assumptions.emplace_back(
+        "Whatever its fault, a recorded outage stops its node's work until it is cured.");
+  }
+  if (outages && inference.repair_time != scenario.world.ticket) {
+    const std::string recorded =
+        inference.repair_time ? duration_text(*inference.repair_time) + " for a recorded outage"
+        : inference.repair_scale == 1
+            ? "as long as the recorded outage lasted"
+            : fmt::format("{:g} times as long as the recorded outage", inference.repair_scale);
+    takes = fmt::format("{}, and otherwise {}", recorded, takes);
+  }
+  draft.setup.assumptions.push_back(
+      fmt::format("From the opening of its ticket, a person's repair takes {}.", takes));
+}
+
+}  // namespace fleet::io::config

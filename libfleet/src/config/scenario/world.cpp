@@ -1,0 +1,153 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "config/scenario.hpp"
+
+namespace fleet::io::config {
+namespace {
+
+/// The entry that the map being read is named after, added if it is new.
+template <class Named>
+Named& entry_for(Keys& keys, std::vector<Named>& all) {
+  keys.shorthand("takes");
+  if (!keys.reading()) return all.front();
+  const std::string& name = keys.value().key;
+  for (Named& each : all) {
+    if (each.name == name) return each;
+  }
+  keys.require({"takes"});
+  return all.emplace_back(Named{name});
+}
+
+void declare_action(Keys& keys, std::vector<Action>& actions) {
+  const std::size_t known = actions.size();
+  std::uint32_t strongest = 0;
+  for (const Action& each : actions) strongest = std::max(strongest, each.strength);
+  Action& action = entry_for(keys, actions);
+  if (actions.size() > known) action.strength = strongest + 10;
+  keys.add("takes", action.takes, as::duration, "How long it takes.");
+  keys.add("strength", action.strength, as::count, "It cures what any weaker action cures.");
+  keys.add("keeps_scratch", action.keeps_scratch, as::flag, "Local data survives it.");
+  keys.add("fails", action.fails, as::chance, "The chance that it reports failure.");
+  keys.add("hangs", action.hangs, as::chance, "The chance that it never answers.");
+  if (keys.done() && (action.name == cured_by_person || action.name == cured_by_time)) {
+    keys.value().refuse("an action cannot be called 'person' or 'time'");
+  }
+}
+
+void declare_test(Keys& keys, std::vector<Test>& tests) {
+  Test& test = entry_for(keys, tests);
+  keys.add("takes", test.takes, as::duration, "How long it takes.");
+  keys.add("catches", test.catches, as::chance, "The chance that it finds a fault that is there.");
+  keys.add("aborts", test.aborts, as::chance, "The chance that it ends with no result.");
+  keys.add("false_alarms", test.false_alarms, as::chance, "The chance that a sound node fails.");
+  if (keys.done() && test.takes < second && std::max(test.aborts, test.false_alarms) > 0.999) {
+    keys.value().refuse(
+        "a test that never passes must take 1s or more, or the run would never end");
+  }
+}
+
+/// Any name adds an entry, so a misspelt one would leave the default in force without a word.
+template <class Named>
+void warn_of_unused(Draft& draft, const Value* given, std::string_view what,
+                    const std::vector<Named>& usual, const Words& used) {
+  if (given == nullptr) return;
+  for (const Value& member : given->items) {
+    if (find_named(usual, member.key) != nullptr || std::ranges::count(used, member.key) > 0) {
+      continue;
+    }
+    draft.setup.warnings.push_back(fmt::format("{}: the policy never uses the {}",
+                                               to_string(member.where()),
+                                               unknown_word(what, member.key, names_in(usual))));
+  }
+}
+
+void warn_of_unused_additions(Draft& draft, const Value& world) {
+  const Policy& policy = draft.setup.policy;
+  Words actions;
+  Words tests{policy.test, policy.returning.test, policy.repeat_offender.test};
+  for (const Rung& rung : policy.ladder) {
+    actions.emplace_back(rung.action);
+    tests.emplace_back(rung.test);
+  }
+  const Physics usual;
+  warn_of_unused(draft, world.find("actions"), "action", usual.actions, actions);
+  warn_of_unused(draft, world.find("tests"), "test", usual.tests, tests);
+}
+
+void declare_scripts(Keys& keys, Draft& draft) {
+  struct Scripted {
+    std::string_view key;
+    std::uint32_t Script::*times;
+    std::string_view help;
+  };
+  constexpr std::array<Scripted, 7> all{{
+      {"failed_tests", &Script::failed_tests, "By host list: how many tests fail."},
+      {"aborted_tests", &Script::aborted_tests, "By host list: how many tests abort."},
+      {"missed_tests", &Script::missed_tests, "By host list: how many tests pass regardless."},
+      {"failed_actions", &Script::failed_actions, "By host list: how many actions fail."},
+      {"hung_actions", &Script::hung_actions, "By host list: how many actions hang."},
+      {"useless_actions", &Script::useless_actions, "By host list: how many actions cure nothing."},
+      {"rejected_approvals", &Script::rejected_approvals, "By host list: how many are rejected."},
+  }};
+  for (const Scripted& scripted : all) {
+    const Value* const given = keys.raw_map(scripted.key, as::count.shape, scripted.help);
+    if (given == nullptr) continue;
+    for (const Value& member : given->items) {
+      const auto times = static_cast<std::uint32_t>(yaml::read_integer(member, 0, 1'000'000));
+      for (const NodeId node : draft.nodes(yaml::key_of(member))) {
+        draft.scenario.world.scripts[node].*scripted.times = times;
+      }
+    }
+  }
+}
+
+void declare_people(Keys& keys, Draft& draft) {
+  People& people = draft.scenario.world.people;
+  keys.add("approve", people.approve, as::wait, "The working time until an approval is answered.");
+  keys.add("reject", people.reject, as::chance, "The chance that the answer is no.");
+  keys.add("reset_breaker", people.reset_breaker, as::wait, "From a guard's page to its reset.");
+  keys.section("hours", draft.hours, declare_hours, "Working hours, in the scenario's time zone.");
+  keys.done();
+}
+
+void declare_delivery(Keys& keys, Delivery& delivery) {
+  keys.add("lost", delivery.lost, as::chance, "The chance that a signal never arrives.");
+  keys.add("duplicated", delivery.duplicated, as::chance, "The chance that it arrives twice.");
+  keys.add("late", delivery.late, as::chance, "The chance that it arrives late.");
+  keys.add("late_by", delivery.late_by, as::positive_duration, "By at most this long.");
+  keys.done();
+}
+
+}  // namespace
+
+void declare_world(Keys& keys, Draft& draft) {
+  Physics& world = draft.scenario.world;
+  keys.add("drain", world.drain, as::duration, "The least that a drain takes.");
+  keys.dictionary("actions", "Changes and additions to the actions.",
+                  [&](Keys& inner) { declare_action(inner, world.actions); });
+  keys.dictionary("tests", "Changes and additions to the tests.",
+                  [&](Keys& inner) { declare_test(inner, world.tests); });
+  declare_scripts(keys, draft);
+  keys.add("ticket", world.ticket, as::wait, "A person's repair, in working time.");
+  keys.section("people", "How people answer.", [&](Keys& inner) { declare_people(inner, draft); });
+  keys.add("plugin", world.plugin, as::wait, "Until the device plugin bars a failed GPU.");
+  keys.add("heartbeat", world.heartbeat, as::positive_duration, "Between a node's heartbeats.");
+  keys.add("lease", world.lease, as::period, "From the last heartbeat until the lease expires.");
+  keys.add("store", world.store, as::choice<StoreKind>, "How checkpoints are fenced.");
+  keys.section("delivery", "How the world's signals fare on their way to triage.",
+               [&](Keys& inner) { declare_delivery(inner, world.delivery); });
+  keys.add("replicas", world.replicas, as::positive_count, "Of the controller.");
+  if (!keys.done()) return;
+  warn_of_unused_additions(draft, keys.value());
+  if (world.replicas > 100) keys.at("replicas").expected("at most 100");
+  if (world.lease < world.heartbeat) {
+    keys.at("lease").refuse(fmt::format("the lease ({}) is shorter than the heartbeat ({})",
+                                        duration_text(world.lease),
+                                        duration_text(world.heartbeat)));
+  }
+}
+
+}  // namespace fleet::io::config

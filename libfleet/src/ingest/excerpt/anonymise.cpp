@@ -1,0 +1,160 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "fleet/io/excerpt.hpp"
+#include "fleet/model/matcher.hpp"
+#include "fleet/world/physics.hpp"
+#include "ingest/metric_table.hpp"
+#include "util/files.hpp"
+#include "util/text.hpp"
+#include "util/yaml.hpp"
+
+namespace fleet::io {
+namespace {
+
+bool fits_glob(std::string_view glob, std::string_view text) {
+  return fleet::detail::glob_match(glob, text, fleet::detail::LetterCase::ignored);
+}
+
+/// Numbered in the order of the names, since that order breaks ties.
+Names numbered_like(const Names& names, std::string_view stem) {
+  Names numbered;
+  const std::size_t width = std::to_string(names.size()).size();
+  for (const Id rank : name_ranks(names))
+    numbered.intern(fmt::format("{}-{:0{}}", stem, rank + 1, width));
+  return numbered;
+}
+
+void add_globs_in(const yaml::Value& value, bool wanted, std::set<std::string>& globs) {
+  wanted = wanted || value.key == "name" || value.key == "label";
+  if (wanted && value.is_scalar()) globs.insert(value.text);
+  for (const yaml::Value& item : value.items) add_globs_in(item, wanted, globs);
+}
+
+/// All that a preset or a built-in table matches the name of a signal by, and the names of the
+/// world's actions and of the known metrics.
+std::set<std::string> known_globs() {
+  std::set<std::string> globs;
+  for (const auto& [path, content] : embedded_files()) {
+    if (path.starts_with("policies/") || path == "tables/faults.yaml" ||
+        path == "tables/labels.yaml") {
+      add_globs_in(yaml::parse(content, std::string(path)), false, globs);
+    }
+  }
+  for (const Action& action : Physics().actions) globs.insert(action.name);
+  for (const KnownMetric& metric : known_metrics()) {
+    globs.emplace(metric.name);
+    globs.insert(metric.exported_as.begin(), metric.exported_as.end());
+  }
+  return globs;
+}
+
+/// Copies into `kept` the characters of `name` that a glob which fits it spells out.
+void keep_spelled(std::string_view glob, std::string_view name, std::string& kept) {
+  const Words pieces = split(glob, '*');
+  std::size_t at = 0;
+  for (const std::string_view& piece : pieces) {
+    if (&piece == &pieces.back()) at = name.size() - piece.size();
+    while (!fits_glob(piece, name.substr(at, piece.size()))) ++at;
+    for (const char letter : piece) {
+      const bool plain = letter != '?' || name[at] == ' ' || name[at] == '-';
+      if (plain || kept[at] == '\0') kept[at] = plain ? name[at] : '_';
+      ++at;
+    }
+  }
+}
+
+/// "NVLink error on link 3" becomes "NVLink~7~": it fits the same globs, and is still distinct.
+std::string masked(std::string_view name, const std::set<std::string>& globs, std::size_t number) {
+  std::string kept(name.size(), '\0');
+  for (const std::string& glob : globs) {
+    if (fits_glob(glob, name)) keep_spelled(glob, name, kept);
+  }
+  if (kept.find_first_not_of('\0') == std::string::npos) return fmt::format("name-{}", number);
+  std::string text;
+  for (std::size_t at = 0; at < kept.size(); ++at) {
+    if (kept[at] != '\0') {
+      text += kept[at];
+    } else if (at == 0 || kept[at - 1] != '\0') {
+      text += fmt::format("~{}~", number);
+    }
+  }
+  return text;
+}
+
+/// Moves signals to a vocabulary that holds none of their text.
+class WordCleaner {
+ public:
+  explicit WordCleaner(const Names& original) : original_(original) {}
+
+  Names words;
+
+  void clean(Signal& signal) {
+    signal.name = alias(signal.name, "name");
+    signal.source = alias(signal.source, "source");
+    signal.gpu = alias(signal.gpu, "gpu");
+    // A request's id is what makes it idempotent.
+    signal.detail = signal.kind == SignalKind::request ? alias(signal.detail, "id") : no_id;
+    signal.file = no_id;
+  }
+
+ private:
+  NameId alias(NameId word, std::string_view field) {
+    if (word == no_id) return no_id;
+    std::map<NameId, NameId>& done = aliases_[field];
+    const auto [found, added] = done.try_emplace(word);
+    if (added) found->second = words.intern(replacement(original_[word], field, done.size()));
+    return found->second;
+  }
+
+  [[nodiscard]] std::string replacement(std::string_view text, std::string_view field,
+                                        std::size_t number) const {
+    if (field == "name") return masked(text, globs_, number);
+    if (field == "source" && text == "synthetic") return std::string(text);
+    return fmt::format("{}-{}", field, number);
+  }
+
+  const Names& original_;
+  std::set<std::string> globs_ = known_globs();
+  std::map<std::string_view, std::map<NameId, NameId>> aliases_;
+};
+
+void rename_topology(std::vector<Uplink>& topology, const Names& nodes, const Names& renamed) {
+  Names switches;
+  for (const Uplink& uplink : topology) {
+    if (!uplink.from_node) switches.intern(uplink.from);
+    switches.intern(uplink.to);
+  }
+  const Names numbered = numbered_like(switches, "switch");
+  for (Uplink& uplink : topology) {
+    uplink.from =
+        uplink.from_node ? renamed[nodes.find(uplink.from)] : numbered[switches.find(uplink.from)];
+    uplink.to = numbered[switches.find(uplink.to)];
+  }
+}
+
+}  // namespace
+
+void anonymise(Records& records) {
+  const Vocabulary& names = records.names;
+  WordCleaner cleaner(names.words);
+  // Built anew, so that no field that names files or columns is carried over.
+  Records clean{.names = {numbered_like(names.nodes, "node"), numbered_like(names.jobs, "job")},
+                .absolute = records.absolute,
+                .signals = std::move(records.signals),
+                .jobs = std::move(records.jobs),
+                .topology = std::move(records.topology)};
+  for (Signal& signal : clean.signals) cleaner.clean(signal);
+  clean.names.words = std::move(cleaner.words);
+  rename_topology(clean.topology, names.nodes, clean.names.nodes);
+  for (const std::string& node : records.listed_nodes) {
+    clean.listed_nodes.emplace_back(clean.names.nodes[names.nodes.find(node)]);
+  }
+  if (!records.left_out.empty()) clean.warnings = clean.left_out = {"some records were left out"};
+  records = std::move(clean);
+}
+
+}  // namespace fleet::io

@@ -1,0 +1,208 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "fleet/io/excerpt.hpp"
+#include "fleet/model/fleet.hpp"
+#include "ingest/period.hpp"
+#include "util/calendar.hpp"
+#include "util/text.hpp"
+#include "util/yaml.hpp"
+
+namespace fleet::io {
+namespace {
+
+constexpr std::string_view checksum_label = "# As imported: ";
+
+yaml::Value duration_value(Duration span) {
+  return yaml::scalar(span == 0 ? "0s" : duration_text(span));
+}
+
+/// Refuses a name that a host list would read as another name, or as several.
+const std::string& listable(const std::string& name) {
+  if (name.find_first_of("[],") == std::string::npos && trim(name) == name) return name;
+  throw Error(
+      fmt::format("a scenario's host lists cannot hold the name '{}'; --anonymise "
+                  "replaces it",
+                  name));
+}
+
+yaml::Value names_value(const std::vector<std::string>& names) {
+  yaml::Value list = yaml::list();
+  for (const std::string& name : names) list.items.push_back(yaml::string(listable(name)));
+  return names.size() == 1 ? list.items[0] : list;
+}
+
+/// The last line of a scenario. It tells whether the text above it, or its trace, has been edited.
+std::string checksum_line(std::string_view text, std::string_view trace) {
+  return fmt::format("{}{:016x} {:016x}\n", checksum_label, fleet::detail::hash_text(text),
+                     fleet::detail::hash_text(trace));
+}
+
+class ScenarioWriter {
+ public:
+  ScenarioWriter(const Records& records, const Window& window, std::optional<std::uint32_t> nodes)
+      : records_(records),
+        names_(records.names),
+        nodes_(names_.nodes),
+        whole_fleet_(nodes || records.listed_nodes.size() == nodes_.size()),
+        to_(window.to),
+        from_(window.from.value_or(start())) {
+    pad_fleet(nodes_, nodes);
+  }
+
+  ScenarioFiles write(const std::string& trace_name) {
+    constexpr std::size_t most_events_inline = 5000;
+    if (nodes_.size() == 0) throw Error("the records name no node, so there is no fleet to write");
+    write_settings();
+    write_network();
+    write_jobs();
+    const bool fit = records_.signals.size() <= most_events_inline;
+    ScenarioFiles files;
+    std::vector<yaml::Value> lines;
+    for (Signal signal : records_.signals) {
+      signal.at = std::max<Time>(signal.at - from_, 0);
+      if (signal.until != never) signal.until -= from_;
+      if (fit) {
+        lines.push_back(event_line(signal));
+      } else {
+        append_trace_line(files.trace, signal, names_, false);
+      }
+    }
+    write_list("events:", lines);
+    if (!fit) text_ += "traces: [" + json_string(trace_name) + "]\n";
+    files.scenario = text_ + checksum_line(text_, files.trace);
+    return files;
+  }
+
+ private:
+  [[nodiscard]] Time start() const {
+    if (!records_.absolute) return 0;
+    const Time first = std::min(first_time(records_), to_.value_or(never));
+    return first == never ? default_start : first;
+  }
+
+  void write_settings() {
+    text_ =
+        "# A period of records, imported. Add `expect:` lines, or pin it with `fleetsim check "
+        "--update`.\n";
+    for (const std::string& line : records_.warnings)
+      text_ += "# Warning: " + printable(line) + '\n';
+    for (const std::string& line : records_.assumptions)
+      text_ += "# Assumed: " + printable(line) + '\n';
+    text_ += "version: 1\npolicy: default\n";
+    if (records_.absolute) text_ += "start: " + instant_text(from_) + '\n';
+    text_ += to_ ? "duration: " + duration_value(*to_ - from_).text + '\n' : "play_out: 30d\n";
+    text_ += "infer_faults: true\nworld: {ticket: 2d}\ndraws_by: position\n";
+    if (!whole_fleet_) text_ += "partial_fleet: true  # Nodes that never failed are missing.\n";
+  }
+
+  void write_list(std::string_view heading, const std::vector<yaml::Value>& lines) {
+    if (!lines.empty()) text_.append(heading).append("\n");
+    for (const yaml::Value& line : lines) text_ += "  - " + yaml::to_one_line(line) + '\n';
+  }
+
+  void write_network() {
+    std::vector<std::vector<std::string>> links(nodes_.size());
+    std::vector<std::pair<std::string, std::vector<std::string>>> uplinks;
+    for (const Uplink& uplink : records_.topology) {
+      if (!uplink.from_node && (uplinks.empty() || uplinks.back().first != uplink.from)) {
+        uplinks.push_back({uplink.from, {}});
+      }
+      (uplink.from_node ? links[nodes_.find(uplink.from)] : uplinks.back().second)
+          .push_back(uplink.to);
+    }
+    std::vector<yaml::Value> lines;
+    for (NodeId node = 0; node < nodes_.size();) {
+      const NodeId first = node;
+      std::string hosts = listable(nodes_.all()[node++]);
+      for (; node < nodes_.size() && links[node] == links[first] && hosts.size() < 60; ++node) {
+        hosts.append(",").append(listable(nodes_.all()[node]));
+      }
+      yaml::Value& line = lines.emplace_back(yaml::map());
+      line.set("nodes", yaml::string(hosts));
+      if (!links[first].empty()) line.set("link", names_value(links[first]));
+    }
+    write_list("fleet:", lines);
+    lines.clear();
+    for (const auto& [name, above] : uplinks) {
+      yaml::Value& line = lines.emplace_back(yaml::map());
+      line.set("switch", yaml::string(listable(name)));
+      line.set("uplinks", names_value(above));
+    }
+    write_list("topology:", lines);
+  }
+
+  /// Each arrives when it was submitted, with the work that it had left.
+  void write_jobs() {
+    std::vector<yaml::Value> lines;
+    for (const JobRecord& job : records_.jobs) {
+      const std::uint32_t nodes = whole_nodes(job, NodeGroup().gpus);
+      if (nodes > nodes_.size() || job.work == 0) continue;
+      yaml::Value& line = lines.emplace_back(yaml::map());
+      line.set("name", yaml::string(std::string(names_.jobs[job.job])));
+      line.set("at", duration_value(std::max<Time>(job.submitted - from_, 0)));
+      line.set("nodes", yaml::scalar(std::to_string(nodes)));
+      if (job.work != never)
+        line.set("work", duration_value(work_left(job.work, job.started, from_)));
+    }
+    if (lines.size() < records_.jobs.size()) {
+      text_ += fmt::format("# Left out: {} with no work, or larger than the fleet.\n",
+                           counted(records_.jobs.size() - lines.size(), "job"));
+    }
+    write_list("jobs:", lines);
+    if (lines.empty()) text_ += "workload: {}  # The records have no jobs, so a synthetic load.\n";
+  }
+
+  [[nodiscard]] yaml::Value event_line(const Signal& signal) const {
+    yaml::Value line = yaml::map();
+    const auto set_text = [&](std::string_view key, std::string_view text) {
+      if (!text.empty()) line.set(key, yaml::string(std::string(text)));
+    };
+    line.set("at", duration_value(signal.at));
+    set_text("node", names_.nodes[signal.node]);
+    set_text("kind", name_of(signal.kind));
+    if (signal.code != 0 || signal.kind == SignalKind::xid || signal.kind == SignalKind::sxid) {
+      line.set("code", yaml::scalar(std::to_string(signal.code)));
+    }
+    set_text("name", names_.words[signal.name]);
+    if (signal.value != 0 || signal.kind == SignalKind::metric)
+      line.set("value", yaml::scalar(fmt::format("{}", signal.value)));
+    if (signal.until != never) line.set("until", duration_value(signal.until));
+    if (signal.clears) line.set("clears", yaml::scalar("true"));
+    set_text("job", names_.jobs[signal.job]);
+    set_text("gpu", names_.words[signal.gpu]);
+    set_text("source", names_.words[signal.source]);
+    set_text("detail", names_.words[signal.detail]);
+    return line;
+  }
+
+  const Records& records_;
+  const Vocabulary& names_;
+  Names nodes_;  ///< With those that never failed.
+  bool whole_fleet_;
+  std::optional<Time> to_;
+  Time from_;
+  std::string text_;
+};
+
+}  // namespace
+
+ScenarioFiles scenario_of(const Records& records, const Window& window,
+                          const std::string& trace_name, std::optional<std::uint32_t> nodes) {
+  return ScenarioWriter(records, window, nodes).write(trace_name);
+}
+
+bool is_unedited(const std::string& scenario) {
+  const std::string text = scenario.substr(0, scenario.rfind(checksum_label));
+  const std::string whole = text + checksum_line(text, "");
+  const std::size_t before_trace = whole.rfind(' ');
+  return scenario.size() == whole.size() && scenario.starts_with(whole.substr(0, before_trace));
+}
+
+bool is_unedited(const ScenarioFiles& files) {
+  const std::string text = files.scenario.substr(0, files.scenario.rfind(checksum_label));
+  return files.scenario == text + checksum_line(text, files.trace);
+}
+
+}  // namespace fleet::io

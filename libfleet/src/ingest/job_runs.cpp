@@ -1,0 +1,63 @@
+#include "ingest/job_runs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fleet::io {
+namespace {
+
+using RunList = std::vector<const JobRun*>;
+
+Time end_of(const JobRun& run) { return after(run.start, run.record.work); }
+
+/// Narrows the runs to those that pass, unless none does.
+template <class Test>
+void prefer_runs(RunList& runs, Test test) {
+  if (std::any_of(runs.begin(), runs.end(), test)) {
+    std::erase_if(runs, [&](const JobRun* run) { return !test(run); });
+  }
+}
+
+}  // namespace
+
+void charge_to_jobs(const std::vector<JobRun>& runs, Collector& collector) {
+  RunList waiting;
+  for (const JobRun& run : runs) {
+    if (!run.hosts.empty()) waiting.push_back(&run);
+  }
+  if (waiting.empty() || collector.records.signals.empty()) return;
+  std::stable_sort(waiting.begin(), waiting.end(),
+                   [](const JobRun* a, const JobRun* b) { return a->start > b->start; });
+  std::vector<RunList> started(collector.records.names.nodes.size());
+  std::size_t charged = 0;
+  std::size_t shared = 0;
+  for (Signal& signal : collector.records.signals) {
+    for (; !waiting.empty() && waiting.back()->start <= signal.at; waiting.pop_back()) {
+      for (const NodeId host : waiting.back()->hosts) started[host].push_back(waiting.back());
+    }
+    if (signal.job != no_id ||
+        (signal.kind != SignalKind::xid && signal.kind != SignalKind::app_fault))
+      continue;
+    // Ends are whole seconds, and a job often ends in the second of its fault.
+    std::erase_if(started[signal.node],
+                  [&](const JobRun* run) { return after(end_of(*run), second) <= signal.at; });
+    RunList holders = started[signal.node];
+    prefer_runs(holders, [](const JobRun* run) { return run->record.gpus > 0; });
+    prefer_runs(holders, [&](const JobRun* run) {
+      return run->name != no_id && run->name == signal.detail;
+    });
+    prefer_runs(holders, [&](const JobRun* run) { return signal.at < end_of(*run); });
+    if (holders.size() > 1) ++shared;
+    if (holders.size() != 1) continue;
+    signal.job = holders[0]->record.job;
+    ++charged;
+  }
+  collector.records.notes.push_back(
+      fmt::format("charged {} to the job that held the node", counted(charged, "signal")));
+  if (shared == 0) return;
+  collector.assume(fmt::format("no job is charged for {} from nodes that several jobs shared",
+                               counted(shared, "signal")));
+}
+
+}  // namespace fleet::io

@@ -1,0 +1,117 @@
+#include "kernel_events.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace fleet::io {
+namespace {
+
+constexpr Outcome no_fault = "without a fault";
+
+/// Removes "message repeated N times: [ " and gives N; 1 for any other message.
+long long take_repeats(std::string_view& message) {
+  if (!take_prefix(message, "message repeated ")) return 1;
+  const std::string_view digits = take_digits(message);
+  message = trim(text_after(message, "["));
+  if (message.ends_with(']')) message.remove_suffix(1);
+  if (message.starts_with('[')) message = trim(text_after(message, "]"));
+  return digits_value(digits.substr(0, 18));
+}
+
+void add_copies(const Signal& signal, long long copies, Collector& collector) {
+  if (copies > 100'000) throw Error("the repeat count is past the limit of 100,000");
+  collector.expand(copies);
+  for (; copies > 0; --copies) collector.add(signal);
+}
+
+}  // namespace
+
+KernelEvents::Host* KernelEvents::known_host(std::string_view name) {
+  if (hosts_.empty() || (name.empty() && reading_.options.node.empty())) return nullptr;
+  const NodeId node = collector_.records.names.nodes.find(reading_.host(name));
+  return node < hosts_.size() ? &hosts_[node] : nullptr;
+}
+
+Outcome KernelEvents::take(const LogLine& line, const Clock& clock) {
+  beginner_ = no_id;
+  Host* const host = known_host(line.host);
+  std::string_view message = line.message;
+  const bool repeats_latest =
+      line.sender == LogLine::Sender::syslog ||
+      (line.sender == LogLine::Sender::kernel && take_prefix(message, "last "));
+  if (repeats_latest && message.starts_with("message repeated")) {
+    if (host == nullptr || !host->latest) return no_fault;
+    Signal copy = *host->latest;
+    copy.at = clock().at;
+    copy.line = static_cast<std::uint32_t>(reading_.line);
+    add_copies(copy, take_repeats(message), collector_);
+    return line_used;
+  }
+  if (host != nullptr) host->latest.reset();
+  if (line.sender != LogLine::Sender::kernel) {
+    return has_text(message, "Xid (") ? quoted_xid : "from other programs";
+  }
+  const long long copies = take_repeats(message);
+  const auto fault = fault_in(message);
+  if (!fault) return no_fault;
+  const bool is_tail = fault->kind == SignalKind::off_bus && fault->device.empty();
+  if (is_tail && host != nullptr && host->begun) return complete(*host);
+  return take_fault(*fault, line, clock(), copies);
+}
+
+Outcome KernelEvents::take_fault(const KernelFault& fault, const LogLine& line, Stamp stamp,
+                                 long long copies) {
+  Signal signal = collector_.signal(reading_, stamp, line.host, fault.kind);
+  describe(signal, fault, collector_);
+  if (signal.node >= hosts_.size()) hosts_.resize(signal.node + 1);
+  Host& host = hosts_[signal.node];
+  if (fault.begun) {
+    host.begun = signal;
+    beginner_ = signal.node;
+    return "that only open a longer record";
+  }
+  if (fault.rdma && fault.device == host.ethernet_device &&
+      std::abs(signal.at - host.ethernet_down) <= second) {
+    return "echoing an Ethernet link";
+  }
+  if (fault.kind == SignalKind::link_flap && !fault.rdma) {
+    host.ethernet_device = fault.device;
+    host.ethernet_down = signal.at;
+  }
+  add_copies(signal, copies, collector_);
+  host.latest = signal;
+  return line_used;
+}
+
+Outcome KernelEvents::take_continuation(std::string_view message) {
+  if (beginner_ == no_id || !has_text(message, "fallen off the bus")) return no_fault;
+  return complete(hosts_[beginner_]);
+}
+
+Outcome KernelEvents::complete(Host& host) {
+  if (!host.begun) return no_fault;
+  collector_.add(*host.begun);
+  host.begun.reset();
+  return line_used;
+}
+
+void drop_echoes_of_xid_79(Records& records, const std::vector<NameId>& logs) {
+  if (logs.empty()) return;
+  std::set<std::pair<NodeId, Time>> xids;
+  for (const Signal& signal : records.signals) {
+    if (signal.kind == SignalKind::xid && signal.code == 79) xids.emplace(signal.node, signal.at);
+  }
+  const std::size_t dropped = std::erase_if(records.signals, [&](const Signal& signal) {
+    if (signal.kind != SignalKind::off_bus) return false;
+    const auto near = xids.lower_bound({signal.node, signal.at - second});
+    return near != xids.end() && *near <= std::pair(signal.node, signal.at + second) &&
+           std::find(logs.begin(), logs.end(), signal.file) != logs.end();
+  });
+  if (dropped == 0) return;
+  records.notes.push_back(fmt::format("passed over {} within a second of an Xid 79",
+                                      counted(dropped, "'fallen off the bus' line")));
+}
+
+}  // namespace fleet::io

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kernel_message.hpp"
+#include "log_line.hpp"
+
+namespace fleet::io {
+
+/// Turns the lines of one log into signals: what a line means may depend on the lines before it.
+class KernelEvents {
+ public:
+  /// Gives the current line's time, and is called only for lines that need one.
+  using Clock = std::function<Stamp()>;
+
+  KernelEvents(Reading& reading, Collector& collector) : reading_(reading), collector_(collector) {}
+
+  Outcome take(const LogLine& line, const Clock& clock);
+  /// An indented line, which belongs to the entry before it.
+  Outcome take_continuation(std::string_view message);
+
+ private:
+  struct Host {
+    std::optional<Signal> latest;  ///< If its latest line gave one.
+    std::optional<Signal> begun;
+    std::string ethernet_device;  ///< The last to lose its link, and when.
+    Time ethernet_down = 0;
+  };
+
+  Host* known_host(std::string_view name);
+  Outcome take_fault(const KernelFault& fault, const LogLine& line, Stamp stamp, long long copies);
+  Outcome complete(Host& host);
+
+  Reading& reading_;
+  Collector& collector_;
+  std::vector<Host> hosts_;
+  NodeId beginner_ = no_id;  ///< The host whose record the line before began.
+};
+
+/// Drops "fallen off the bus" where an Xid 79 of the same node lies within a second.
+void drop_echoes_of_xid_79(Records& records, const std::vector<NameId>& logs);
+
+}  // namespace fleet::io

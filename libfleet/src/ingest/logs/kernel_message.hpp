@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "ingest/source.hpp"
+
+namespace fleet::io {
+
+/// A fault that a driver reported. Its views point into the message.
+struct KernelFault {
+  SignalKind kind = SignalKind::xid;
+  std::uint32_t code = 0;
+  std::string_view device;  ///< A PCI address, as written.
+  std::string_view detail;  ///< The process, or the network interface.
+  bool rdma = false;
+  bool begun = false;  ///< It opens a record that only a later line can complete.
+};
+
+/// Throws if an Xid has lost its code.
+std::optional<KernelFault> fault_in(std::string_view message);
+
+/// Fills in the signal's kind, code, GPU and detail.
+void describe(Signal& signal, const KernelFault& fault, Collector& collector);
+
+/// "00000000:9D:00.0" is "0000:9d:00", as in an Xid line. Other text stays as it is.
+std::string gpu_name(std::string_view address);
+
+}  // namespace fleet::io

@@ -1,0 +1,36 @@
+#include "json.hpp"
+#include "series_labels.hpp"
+#include "util/scalars.hpp"
+
+namespace fleet::io {
+
+void read_prometheus(Reading& reading, const SeriesQuery& query, const SampleSink& sink) {
+  each_json_record(reading, "result", [&](const Json& series) -> Outcome {
+    if (series["error"]) throw Ambiguous("the query failed: " + series["error"].text());
+    if (!series["metric"].is_object()) throw Error("it is not a Prometheus series");
+    SeriesLabels labels;
+    for (const auto& [name, value] : series["metric"].members()) {
+      labels.emplace_back(name, value.text());
+    }
+    const Json name = series["metric"]["__name__"];
+    if (!asks_for(query, name ? name.text() : reading.options.series)) return not_asked_for;
+    Sample sample = sample_labelled(labels, reading, query);
+    const Json instant = series["value"];
+    for (const Json& point : instant ? std::vector{instant} : series["values"].items()) {
+      const std::vector<Json> pair = point.items();
+      if (pair.size() != 2) throw Error("a sample is not a time and a value");
+      const std::string text = pair[1].text();
+      const auto value = parse_number(text);
+      if (!value && is_missing(text)) continue;
+      if (!value) throw Error("the sample '" + text.substr(0, 80) + "' is not a number");
+      const Stamp stamp = reading.times.read(pair[0].text());
+      sample.at = stamp.at;
+      sample.absolute = stamp.absolute;
+      sample.value = *value;
+      sink(sample);
+    }
+    return line_used;
+  });
+}
+
+}  // namespace fleet::io

@@ -1,0 +1,192 @@
+#include "ingest/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cells.hpp"
+#include "letters.hpp"
+#include "util/scalars.hpp"
+
+namespace fleet::io {
+namespace {
+
+/// "642.18 W" is ("642.18", "W"). The number is empty if the cell has another shape.
+std::pair<std::string_view, std::string_view> number_and_unit(std::string_view cell) {
+  const std::string_view number = take_while(cell, [](char letter) {
+    return is_digit(letter) || has_text("+-.,eE", {&letter, 1});
+  });
+  const std::string_view unit = trim(cell);
+  const bool apart = cell.empty() || cell[0] == ' ' || unit == "%" || unit.starts_with("°");
+  if (!apart || unit.find_first_of("0123456789 ") != nowhere ||
+      number.find_first_of("0123456789") == nowhere) {
+    return {};
+  }
+  return {number, unit};
+}
+
+}  // namespace
+
+Table::Table(Reading& reading)
+    : reading_(reading), layout_(TableLayout::of(reading.input.unread(), reading.options)) {
+  if (header().empty()) {
+    throw Error({reading.input.name()}, "it has no header row; name its columns with --columns");
+  }
+  std::string_view line;
+  while (reading.line < layout_.lines_before_rows && reading.next_line(line)) {
+    reading.tally.pass("heading");
+  }
+  respelled_.resize(header().size());
+  units_.resize(header().size());
+}
+
+Column Table::column(const std::string& field, std::string_view usual) const {
+  const Location where{reading_.input.name(), layout_.lines_before_rows};
+  const Column found = layout_.find(reading_.options, field, usual);
+  const auto mapped = reading_.options.columns.find(field);
+  if (mapped != reading_.options.columns.end() && !reading_.shares_map &&
+      layout_.named(mapped->second) == no_column) {
+    throw Error(where, unknown_word("column", mapped->second, words_of(header())));
+  }
+  if (found != no_column && std::count(header().begin(), header().end(), header()[found]) > 1) {
+    throw Error(where, fmt::format("duplicate column '{}'", header()[found]));
+  }
+  return found;
+}
+
+Column Table::required(const std::string& field, std::string_view usual) const {
+  const Column found = column(field, usual);
+  if (found != no_column) return found;
+  throw Error({reading_.input.name(), layout_.lines_before_rows},
+              fmt::format("no column gives '{0}'; name one with --map {0}=COLUMN (it has {1})",
+                          field, join(words_of(header()), ", ").substr(0, 300)));
+}
+
+bool Table::next_row() {
+  for (std::string_view line; reading_.next_line(line);) {
+    split_row(line);
+    const Outcome why = unclosed_ ? line_used : why_no_row();
+    if (why.empty()) return true;
+    reading_.tally.pass(why);
+  }
+  return false;
+}
+
+void Table::split_row(std::string_view line) {
+  unclosed_ = !split_cells(line, layout_, cells_, unquoted_);
+  if (!unclosed_) return;
+  joined_ = line;
+  for (int lines = 1; unclosed_ && reading_.input.next_line(line); ++lines) {
+    if (lines > 1000 || joined_.size() > longest_line) {
+      throw Error(reading_.where(), "a quoted cell is past the limit of 1,000 lines or 16 MiB");
+    }
+    joined_.append("\n").append(line);
+    if (has_text(line, "\"")) unclosed_ = !split_cells(joined_, layout_, cells_, unquoted_);
+  }
+}
+
+Outcome Table::why_no_row() const {
+  if (cells_[0].starts_with('#') &&
+      (cells_.size() < header().size() || cells_[0].starts_with("# "))) {
+    return "comment";
+  }
+  const auto blank = [](std::string_view cell) { return cell.find_first_not_of("-:") == nowhere; };
+  if (std::all_of(cells_.begin(), cells_.end(), blank))
+    return layout_.spans.empty() || cells_[0].empty() ? "blank" : "heading";
+  const auto same_word = [](std::string_view a, std::string_view b) {
+    return a.size() == b.size() && lower(a) == lower(b);
+  };
+  const bool repeats_header =
+      cells_.size() >= header().size() &&
+      std::equal(header().begin(), header().end(), cells_.begin(), same_word);
+  return repeats_header ? "heading" : line_used;
+}
+
+void Table::check_row() {
+  if (unclosed_) throw Error("a quote is never closed");
+  const std::size_t width = header().size();
+  const bool absorbs = free_text_ != no_column && layout_.delimiter == '|';
+  // Where a bar may be text, an empty last cell may be the last column's.
+  std::size_t padding = absorbs ? (layout_.closed_rows ? 1 : 0) : cells_.size();
+  for (; padding > 0 && cells_.size() > width && cells_.back().empty(); --padding)
+    cells_.pop_back();
+  if (cells_.size() <= width) return;
+  if (!absorbs) {
+    throw Error(fmt::format("the row has {} cells and the header {}", cells_.size(), width));
+  }
+  const auto first = cells_.begin() + static_cast<std::ptrdiff_t>(free_text_);
+  const auto last = first + static_cast<std::ptrdiff_t>(cells_.size() - width);
+  const bool in_place = unquoted_.empty();  // Then the text between the cells is at hand too.
+  respelled_[free_text_] = in_place ? std::string(first->data(), last->data() + last->size())
+                                    : join({first, last + 1}, "|");
+  *cells_.erase(first, last) = respelled_[free_text_];
+}
+
+bool Table::holds_number(Column column) const {
+  const std::string_view number = number_and_unit((*this)[column]).first;
+  return !number.empty() && (has_text(number, ",") || parse_number(number));
+}
+
+std::string_view Table::with_decimal_point(Column column) {
+  const std::string_view cell = (*this)[column];
+  const std::size_t comma = cell.rfind(',');
+  if (comma == nowhere) return cell;
+  const std::string_view number = number_and_unit(cell).first;
+  if (comma >= number.size()) return cell;
+  const std::size_t point = number.rfind('.');
+  bool decimal = point == nowhere ? number.find(',') == comma : point < comma;
+  const bool either = decimal && point == nowhere && number.size() == comma + 4 && comma <= 3 &&
+                      !number.starts_with('0');
+  if (either && !decimal_commas_ && layout_.delimiter != ';') {
+    if (layout_.delimiter != ',') {
+      throw Error(
+          fmt::format("the comma in '{}' may mark decimals or thousands; save the file "
+                      "with decimal points",
+                      cell));
+    }
+    decimal = false;
+  }
+  decimal_commas_ = decimal_commas_ || decimal;
+  std::string& text = respelled_[column] = number;
+  std::erase(text, decimal ? '.' : ',');
+  std::replace(text.begin(), text.end(), ',', '.');
+  return text.append(cell.substr(number.size()));
+}
+
+std::optional<double> Table::number(Column column) {
+  if (const auto plain = parse_number((*this)[column])) return plain;
+  if (is_missing((*this)[column])) return std::nullopt;
+  const auto [digits, unit] = number_and_unit(with_decimal_point(column));
+  const auto value = parse_number(digits);
+  if (!value) {
+    throw Error(fmt::format("'{}' in the column '{}' is not a number",
+                            (*this)[column].substr(0, 80), header()[column]));
+  }
+  if (units_[column].empty()) units_[column] = unit;
+  if (!unit.empty() && unit != units_[column]) {
+    throw Error(fmt::format("the column '{}' mixes {} and {}; export it without formatting",
+                            header()[column], units_[column], unit));
+  }
+  return value;
+}
+
+std::vector<Holds> survey_columns(std::string_view opening, const ImportOptions& options) {
+  const ImportOptions lenient{.skip_bad = true, .header = options.header};
+  std::size_t end = 0;
+  for (int line = 0; line < 200 && end != nowhere; ++line) end = opening.find('\n', end + 1);
+  Reading reading(InputFile("", opening.substr(0, end)), lenient);
+  Table table(reading);
+  std::vector<Holds> columns(table.header().size());
+  std::vector<int> lead(columns.size());
+  table.each_row([&] {
+    for (Column column = 0; column < columns.size(); ++column) {
+      if (is_missing(table[column])) continue;
+      lead[column] += table.holds_number(column) ? 1 : -1;
+      columns[column] = lead[column] >= 0 ? Holds::numbers : Holds::text;
+    }
+    return line_used;
+  });
+  return columns;
+}
+
+}  // namespace fleet::io

@@ -1,0 +1,265 @@
+#include "fleet/io/records.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "ingest/listing.hpp"
+#include "ingest/merge.hpp"
+#include "ingest/source.hpp"
+#include "util/calendar.hpp"
+
+namespace fleet::io {
+namespace {
+
+/// Read as a log, one would give some of its records and lose the rest.
+bool is_tar(const Preview& preview) {
+  return preview.text.size() > 512 && preview.text.substr(257, 5) == "ustar";
+}
+
+Source* source_for(const Preview& preview, const std::vector<std::unique_ptr<Source>>& sources) {
+  if (is_tar(preview)) return nullptr;
+  const auto found =
+      std::ranges::find_if(sources, [&](auto& one) { return one->recognises(preview); });
+  return found == sources.end() ? nullptr : found->get();
+}
+
+std::string why_unknown(const Preview& preview) {
+  if (preview.text.starts_with("PK\3\4"))
+    return "it is a spreadsheet or a zip archive; save it as CSV";
+  if (is_tar(preview)) return "it is a tar archive; unpack it";
+  if (preview.text.find('\0') != nowhere)
+    return "it is not text in UTF-8, or UTF-16 with a byte-order mark";
+  if (preview.json) return "it is JSON, but of no known source";
+  if (preview.has_late_json()) return "text stands before its JSON";
+  if (preview.text.starts_with("apiVersion:") || has_text(preview.text.substr(0, 80), "LAST SEEN"))
+    return "it is kubectl's YAML or table; export the events with -o json";
+  if (has_text(preview.text.substr(0, 4096), " NVRM: ")) {
+    return "it has kernel messages, but their times are in no known form (export them with "
+           "dmesg --time-format iso, or journalctl -k -o short-iso-precise)";
+  }
+  if (preview.table.header.empty()) {
+    return "it is in no known format (if it is a table without a header row, name its columns "
+           "with --columns)";
+  }
+  const char* const field = preview.has_column("at", time_columns) ? "node" : "at";
+  return fmt::format("no column gives '{0}'; name one with --map {0}=COLUMN (it has {1})", field,
+                     join(words_of(preview.table.header), ", ").substr(0, 300));
+}
+
+/// Offers each file to the sources, and merges what they find.
+class Import {
+ public:
+  explicit Import(const ImportOptions& options) : options_(options), sources_(all_sources()) {
+    check_zone(options.timezone, {"--timezone"});
+  }
+
+  /// For an import of one file.
+  void alone(Spool* spool) {
+    collector_.spool = spool;
+    collector_.as_written = options_.as_written;
+  }
+
+  /// `used` means that the file has served as something else, such as a policy.
+  void read(InputFile input, bool in_folder, bool used = false) {
+    Reading reading(std::move(input), options_);
+    const std::string& name = reading.input.name();
+    if (trim(reading.input.unread()).empty() && !reading.input.read_more()) {
+      files_.push_back({name, "empty"});
+      return;
+    }
+    const Preview preview(reading);
+    reading.shares_map = true;
+    reading.in_folder = in_folder;
+    find_mapped_columns(preview);
+    Source* const source = source_for(preview, sources_);
+    if (source == nullptr) {
+      if (!in_folder && files_.empty()) check_mapped_columns();
+      const std::size_t line = preview.has_late_json() ? 0 : preview.table.lines_before_rows;
+      if (!in_folder) throw Error({name, std::max<std::size_t>(line, 1)}, why_unknown(preview));
+      if (!used) unknown_.push_back(name + ": left out, since " + why_unknown(preview));
+      return;
+    }
+    const std::size_t before = collector_.records.signals.size();
+    collector_.begin_file(reading);
+    source->read(reading, collector_);
+    files_.push_back({name, source->format(), reading.tally});
+    note_lost_rows(reading, std::span(collector_.records.signals).subspan(before));
+    if (reading.times.met_repeated_hour()) {
+      collector_.assume(
+          fmt::format("{} has times in the hour that a clock change repeats; they "
+                      "are in its first pass until the file's clock goes back",
+                      name));
+    }
+  }
+
+  Records finish() {
+    if (files_.empty() && !unknown_.empty()) {
+      throw Error("no file holds records; " + unknown_.front());
+    }
+    check_mapped_columns();
+    Records& records = collector_.records;
+    write_notes(records.notes);
+    for (const auto& sentence : first_few(unknown_, "in no known format"))
+      leave_out(records, sentence);
+    for (const auto& sentence : first_few(lost_rows_, "rows were left out"))
+      leave_out(records, sentence);
+    for (const auto& source : sources_) source->finish(collector_);
+    collector_.settle_nodes(files_.size() > 1);
+    stays_spooled() ? finish_spooled(records) : finish_in_memory(records);
+    note_split_hosts(records);
+    return std::move(records);
+  }
+
+ private:
+  struct FileRead {
+    std::string name;
+    std::string_view format;
+    Tally tally;
+  };
+
+  [[nodiscard]] bool stays_spooled() const {
+    constexpr std::uint64_t least_spooled = 50'000;
+    const Spool* const spool = collector_.spool;
+    return spool != nullptr && spool->size() >= least_spooled && spool->sorted();
+  }
+
+  void finish_spooled(Records& records) const {
+    Spool& spool = *collector_.spool;
+    Names& nodes = records.names.nodes;
+    Names ordered = in_fleet_order(nodes, spool.first_signals(nodes.size()));
+    Renaming ids = Renaming::none(records.names);
+    ids.nodes = IdMap::interning(nodes, ordered);
+    nodes = std::move(ordered);
+    spool.move(ids, 0);
+    records.signals = spool.outline();
+  }
+
+  void finish_in_memory(Records& records) {
+    if (collector_.spool != nullptr) unspool(*collector_.spool);
+    sort_by_time(records.signals);
+    if (files_.size() > 1) drop_overlap(records);
+    for (const auto& source : sources_) source->amend(collector_);
+    check_last_times(records);
+    if (!collector_.as_written) {
+      sort_ties(records.signals, name_ranks(records.names.nodes));
+      sort_topology(records.topology);
+    }
+    renumber_nodes(records, !collector_.as_written);
+  }
+
+  void note_lost_rows(const Reading& reading, std::span<const Signal> signals) {
+    const Tally& tally = reading.tally;
+    const auto is_xid = [](const Signal& signal) { return signal.kind == SignalKind::xid; };
+    for (const Outcome why : {bad_record, truncated_node, lost_gpu, quoted_xid}) {
+      if (tally.count(why) == 0 || (why == quoted_xid && std::ranges::any_of(signals, is_xid)))
+        continue;
+      lost_rows_.push_back(fmt::format(
+          "{}: left out {} ({}){}", reading.input.name(), counted(tally.count(why), tally.unit),
+          why, tally.first_bad.empty() ? "" : "; the first is " + tally.first_bad));
+    }
+  }
+
+  void unspool(Spool& spool) {
+    for (auto batch = spool.next(); !batch.empty(); batch = spool.next()) {
+      for (const Signal& signal : batch) {
+        try {
+          collector_.add(signal);
+        } catch (const Ambiguous& error) {
+          throw Error({files_[0].name, signal.line}, error.cause());
+        }
+      }
+    }
+    spool.clear();
+  }
+
+  void find_mapped_columns(const Preview& preview) {
+    for (const auto& [field, column] : options_.columns) {
+      if (preview.table.named(column) != no_column || preview.has_key(column) ||
+          has_text(preview.text.substr(0, 4096), column + "=\"")) {
+        mapped_found_.insert(column);
+      }
+    }
+    headings_.insert(preview.table.header.begin(), preview.table.header.end());
+  }
+
+  void check_mapped_columns() const {
+    for (const auto& [field, column] : options_.columns) {
+      if (mapped_found_.contains(column)) continue;
+      throw Error({"--map"}, unknown_word("column", column, words_of(headings_)));
+    }
+  }
+
+  /// A line per file, or per format where the files are many.
+  void write_notes(std::vector<std::string>& notes) const {
+    constexpr std::size_t most_listed = 10;
+    std::map<std::string_view, std::pair<std::size_t, Tally>> totals;
+    for (const FileRead& file : files_) {
+      if (files_.size() <= most_listed) {
+        notes.push_back(fmt::format("{} ({}): {}", file.name, file.format, file.tally.text()));
+      } else {
+        ++totals[file.format].first;
+        totals[file.format].second.add(file.tally);
+      }
+    }
+    for (const auto& [format, total] : totals) {
+      notes.push_back(
+          fmt::format("{} ({}): {}", counted(total.first, "file"), format, total.second.text()));
+    }
+  }
+
+  const ImportOptions& options_;
+  std::vector<std::unique_ptr<Source>> sources_;
+  Collector collector_;
+  std::vector<FileRead> files_;
+  std::vector<std::string> unknown_;
+  std::vector<std::string> lost_rows_;
+  std::set<std::string> headings_;
+  std::set<std::string> mapped_found_;
+};
+
+Records read_listed(const std::vector<std::string>& paths, const ImportOptions& options,
+                    const FileSystem& files, Spool* spool) {
+  Import reader(options);
+  const Listing listing = list_files(paths, options.exclude, files);
+  if (listing.files.size() == 1) reader.alone(spool);
+  for (const ListedFile& file : listing.files) {
+    reader.read(InputFile(files, file.path), file.in_folder, files.is_document(file.path));
+  }
+  Records records = reader.finish();
+  records.warnings.insert(records.warnings.end(), listing.warnings.begin(), listing.warnings.end());
+  return records;
+}
+
+}  // namespace
+
+Records read_spooled(const std::vector<std::string>& paths, const ImportOptions& options,
+                     const FileSystem& files, Spool& spool) {
+  return read_listed(paths, options, files, &spool);
+}
+
+Records read_records(const std::vector<std::string>& paths, const ImportOptions& options,
+                     const FileSystem& files) {
+  return read_listed(paths, options, files, nullptr);
+}
+
+bool holds_records(const std::string& path) try {
+  const ImportOptions usual;
+  const Reading reading(InputFile(FileSystem(), path), usual);
+  const Preview preview(reading);
+  // A page or a JUnit file may quote records.
+  const bool markup = preview.text.starts_with("<!") || preview.text.starts_with("<?");
+  return !markup && source_for(preview, all_sources()) != nullptr;
+} catch (const Error&) {
+  return false;
+}
+
+Records parse_records(const std::string& name, std::string_view content,
+                      const ImportOptions& options) {
+  Import reader(options);
+  reader.read(InputFile(name, content), false);
+  return reader.finish();
+}
+
+}  // namespace fleet::io

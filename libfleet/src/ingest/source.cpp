@@ -1,0 +1,139 @@
+#include "ingest/source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ingest/reading/cells.hpp"
+#include "ingest/reading/json.hpp"
+#include "util/scalars.hpp"
+
+namespace fleet::io {
+
+// Each is defined in the file of its name under sources/.
+std::unique_ptr<Source> incident_source();
+std::unique_ptr<Source> infinitehbd_source();
+std::unique_ptr<Source> job_source();
+std::unique_ptr<Source> journal_source();
+std::unique_ptr<Source> kernel_log_source();
+std::unique_ptr<Source> kernel_table_source();
+std::unique_ptr<Source> kubernetes_source();
+std::unique_ptr<Source> metrics_source();
+std::unique_ptr<Source> node_list_source();
+std::unique_ptr<Source> nvsentinel_source();
+std::unique_ptr<Source> slurm_event_source();
+std::unique_ptr<Source> slurm_topology_source();
+std::unique_ptr<Source> topology_table_source();
+std::unique_ptr<Source> trace_source();
+
+std::vector<std::unique_ptr<Source>> all_sources() {
+  std::vector<std::unique_ptr<Source>> sources;
+  for (const auto make : {journal_source, nvsentinel_source, kubernetes_source, trace_source,
+                          infinitehbd_source, slurm_topology_source, slurm_event_source, job_source,
+                          topology_table_source, kernel_table_source, metrics_source,
+                          incident_source, kernel_log_source, node_list_source}) {
+    sources.push_back(make());
+  }
+  return sources;
+}
+
+Preview::Preview(const Reading& reading)
+    : options(reading.options), text(reading.input.unread()), json(opens_as_json(text)) {
+  const std::string_view opening = text.substr(0, 65536);
+  if (json) {
+    keys_ = plain_keys_in(opening);
+  } else {
+    table = TableLayout::of(text, options);
+    lines = lines_outside_cells(opening, table);
+  }
+}
+
+bool Preview::has_key(std::string_view key) const {
+  return std::find(keys_.begin(), keys_.end(), plain_key(key)) != keys_.end();
+}
+
+bool Preview::has_late_json() const {
+  const std::string_view opening = text.substr(0, 4096);
+  return has_text(opening, "\n{") || has_text(opening, "\n\x1e{");
+}
+
+Signal Collector::signal(const Reading& reading, Stamp stamp, std::string_view host,
+                         SignalKind kind) {
+  if (stamp.absolute != records.absolute || !has_times()) check_clock(reading, stamp.absolute);
+  return {.at = stamp.at,
+          .node = node(reading, host),
+          .file = file_,
+          .line = static_cast<std::uint32_t>(reading.line),
+          .kind = kind};
+}
+
+NodeId Collector::node(std::string_view name) {
+  Names& nodes = records.names.nodes;
+  if (const NodeId known = nodes.find(name); known != no_id) return known;
+  const NodeId id = lowered_nodes_.intern(lower(name));
+  if (id >= most_nodes) throw Ambiguous("the records are past the limit of 1,000,000 nodes");
+  if (id == nodes.size()) return nodes.intern(name);
+  assume("host names that differ only in letter case are one node");
+  std::string& spelling = spellings_.try_emplace(id, nodes[id]).first->second;
+  if (name > spelling) spelling = name;
+  return id;
+}
+
+void Collector::settle_nodes(bool several_files) {
+  Names& nodes = records.names.nodes;
+  if (several_files && !spellings_.empty()) {
+    Names respelled;
+    for (NodeId id = 0; id < nodes.size(); ++id) {
+      respelled.intern(spellings_.contains(id) ? spellings_[id] : nodes[id]);
+    }
+    for (Uplink& uplink : records.topology) {
+      if (uplink.from_node) uplink.from = respelled[nodes.find(uplink.from)];
+    }
+    nodes = std::move(respelled);
+  }
+  for (const NodeId id : listed_) records.listed_nodes.emplace_back(nodes[id]);
+}
+
+void Collector::check_clock(const Reading& reading, bool absolute) {
+  if (has_times()) {
+    const auto kind = [](bool date) { return date ? "a date" : "in seconds from the start"; };
+    throw Ambiguous(fmt::format(
+        "this time is {} and the one at {} is {}, so they cannot be merged (--boot-time dates a "
+        "kernel's seconds)",
+        kind(absolute), to_string(first_timed_), kind(!absolute)));
+  }
+  first_timed_ = reading.where();
+  records.absolute = absolute;
+}
+
+void Collector::hold(const Signal& signal) {
+  if (records.signals.size() >= most_signals) {
+    throw Ambiguous("the records are past the limit of 100,000,000 signals");
+  }
+  records.signals.push_back(signal);
+}
+
+void Collector::expand(std::uint64_t count) {
+  if (count > 1) expanded_ += count - 1;
+  if (expanded_ > most_expanded) {
+    throw Ambiguous("repeat counts and host lists add signals past the limit of 5,000,000");
+  }
+}
+
+void Collector::link(Uplink uplink) {
+  if (uplink.from_node) list(records.names.nodes.find(uplink.from));
+  if (links_.emplace(uplink.from, uplink.to, uplink.from_node).second) {
+    records.topology.push_back(std::move(uplink));
+  }
+}
+
+void Collector::assume_seconds(const Reading& reading) {
+  assume(reading.input.name() + " has plain numbers for times; they are seconds from the start");
+}
+
+void Collector::assume(const std::string& assumption) {
+  auto& all = records.assumptions;
+  if (std::find(all.begin(), all.end(), assumption) == all.end()) all.push_back(assumption);
+}
+
+}  // namespace fleet::io

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "fleet/io/records.hpp"
+#include "ingest/reading.hpp"
+#include "ingest/reading/letters.hpp"
+#include "ingest/spool.hpp"
+#include "ingest/table.hpp"
+
+namespace fleet::io {
+
+/// The opening of a file, by which its format is recognised.
+struct Preview {
+  explicit Preview(const Reading& reading);
+
+  /// Whether it is JSON and has this key, in any letter case and with or without underscores.
+  [[nodiscard]] bool has_key(std::string_view key) const;
+  /// Whether JSON opens a line after the first.
+  [[nodiscard]] bool has_late_json() const;
+  [[nodiscard]] bool has_column(const std::string& field, std::string_view usual) const {
+    return table.find(options, field, usual) != no_column;
+  }
+
+  const ImportOptions& options;
+  std::string_view text;
+  bool json = false;
+  TableLayout table;
+  Words lines;  ///< The first ones, outside quoted cells. JSON has none.
+
+ private:
+  std::vector<std::string> keys_;
+};
+
+/// The records of all the files, as the sources gather them.
+class Collector {
+ public:
+  Records records;
+  Spool* spool = nullptr;      ///< Where a source may leave its signals, if it never looks back.
+  std::unique_ptr<Tape> tape;  ///< While there is one, `add` writes to it.
+  bool as_written = false;     ///< Nothing is put in order of name.
+
+  /// A signal on `host` that points at the current record.
+  Signal signal(const Reading& reading, Stamp stamp, std::string_view host, SignalKind kind);
+  NodeId node(const Reading& reading, std::string_view host) { return node(reading.host(host)); }
+  NodeId node(std::string_view name);
+  [[nodiscard]] bool knows_node(std::string_view name) const {
+    return lowered_nodes_.find(lower(name)) != no_id;
+  }
+  /// Takes note that a list of the whole fleet has the node.
+  void list(NodeId node) { listed_.insert(node); }
+  /// Once all is read: gives each node one spelling, whichever file came first, and its listing.
+  void settle_nodes(bool several_files);
+  /// `no_id` for empty text.
+  NameId word(std::string_view text) {
+    return text.empty() ? no_id : records.names.words.intern(text);
+  }
+  void add(const Signal& signal) { tape ? tape->add(signal) : hold(signal); }
+  /// Takes note that one record stands for `count` signals, before any is made.
+  void expand(std::uint64_t count);
+  void link(Uplink uplink);
+  /// States it once, however often it is called.
+  void assume(const std::string& assumption);
+
+  /// For a table that is not ours, where a number could also be a spreadsheet's date.
+  void assume_seconds(const Reading& reading);
+
+  void begin_file(const Reading& reading) { file_ = word(reading.input.name()); }
+  [[nodiscard]] bool has_times() const { return !first_timed_.file.empty(); }
+
+ private:
+  void hold(const Signal& signal);
+  void check_clock(const Reading& reading, bool absolute);
+
+  static constexpr std::size_t most_signals = 100'000'000;
+  static constexpr std::uint64_t most_expanded = 5'000'000;
+
+  std::set<std::tuple<std::string, std::string, bool>> links_;
+  Names lowered_nodes_;                      ///< With the ids of `records.names.nodes`.
+  std::map<NodeId, std::string> spellings_;  ///< Where there are several, the one in lower case.
+  std::set<NodeId> listed_;
+  std::uint64_t expanded_ = 0;
+  NameId file_ = no_id;
+  Location first_timed_;
+};
+
+/// One format. An instance reads all the files of that format in one import.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  [[nodiscard]] virtual std::string_view format() const = 0;
+  [[nodiscard]] virtual bool recognises(const Preview& preview) const = 0;
+  virtual void read(Reading& reading, Collector& collector) = 0;
+  /// Adds what depends on all of its files.
+  virtual void finish(Collector& /*collector*/) {}
+  /// Amends the signals of all sources, once they are in order and without duplicates.
+  virtual void amend(Collector& /*collector*/) {}
+};
+
+/// Every source, in the order in which they are offered a file.
+std::vector<std::unique_ptr<Source>> all_sources();
+
+}  // namespace fleet::io

@@ -1,0 +1,189 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "ingest/incident_columns.hpp"
+#include "ingest/job_runs.hpp"
+#include "ingest/trace/trace_event.hpp"
+
+namespace fleet::io {
+namespace {
+
+constexpr std::string_view job_id_columns = "jobid jobidraw job jobname";
+constexpr std::string_view submit_columns =
+    "submit submissiontime submittime submitted submittedat arrival arrivaltime";
+constexpr std::string_view node_count_columns =
+    "nnodes numnodes nodecount nodenum allocnodes nodes";
+constexpr std::string_view gpu_count_columns = "numgpu numgpus ngpus gpus gpunum gpucount";
+constexpr std::string_view resource_columns = "alloctres reqtres allocgres";
+
+/// "5101.batch" is a step of job 5101.
+bool is_job_step(std::string_view id) {
+  const std::size_t dot = id.find_first_not_of("0123456789_+");
+  return dot != nowhere && dot > 0 && id[dot] == '.';
+}
+
+/// "gres/gpu=32" and "gres/gpu:h100=32" are the same GPUs.
+std::uint32_t gpus_in_resources(std::string_view resources) {
+  std::uint32_t typed = 0;
+  for (std::string_view entry : split(resources, ',')) {
+    if (take_prefix(entry, "gres/gpu=")) return parse_code(entry);
+    if (entry.starts_with("gres/gpu:")) typed += parse_code(text_after(entry, "="));
+  }
+  return typed;
+}
+
+class JobTable {
+ public:
+  JobTable(Reading& reading, Collector& collector)
+      : reading_(reading), collector_(collector), table_(reading) {
+    table_.set_free_text(name_);
+  }
+
+  void read(std::vector<JobRun>& runs, std::optional<bool>& absolute) {
+    table_.each_row([&]() -> Outcome {
+      if (table_.cell_count() <= std::max(id_, start_)) throw Error("the row is cut short");
+      if (is_job_step(table_[id_]) && table_.layout().find("jobid jobidraw") == id_)
+        return "job steps";
+      if (plain_key(table_[id_]) == "total") return "of totals";
+      if (is_missing(table_[start_]) || table_[hosts_] == "None assigned")
+        return "of jobs that never started";
+      const Stamp start = table_.time(start_);
+      if (absolute.value_or(start.absolute) != start.absolute) {
+        throw Error("some jobs have dates and others seconds from the start");
+      }
+      absolute = start.absolute;
+      runs.push_back(read_run(start));
+      return line_used;
+    });
+  }
+
+ private:
+  std::uint32_t count_in(Column column) {
+    const double count = table_.number(column).value_or(0);
+    if (count < 0 || count > 1e9) throw Error(fmt::format("bad size '{}'", table_[column]));
+    return static_cast<std::uint32_t>(std::ceil(count));
+  }
+
+  JobRun read_run(Stamp start) {
+    if (table_[id_].empty()) throw Error("the row names no job");
+    JobRun run{.start = start.at, .name = collector_.word(table_[name_])};
+    JobRecord& job = run.record;
+    job.started = start.at;
+    job.submitted = is_missing(table_[submit_]) ? start.at : table_.time(submit_).at;
+    if (end_ == no_column) {
+      job.work = length_in(table_, length_).value_or(never);
+    } else if (!is_missing(table_[end_])) {
+      Signal span{.at = start.at};
+      read_until(span, table_.with_decimal_point(end_), reading_, start.absolute);
+      job.work = span.until - span.at;
+    }
+    const bool counted_nodes = table_.holds_number(nodes_);
+    const std::string_view list = table_[hosts_ == no_column && !counted_nodes ? nodes_ : hosts_];
+    if (list.ends_with('+') || table_[id_].ends_with('+')) {
+      throw Error("sacct has cut this row's values short; export it with -P");
+    }
+    for (const std::string& host : hosts_in(list))
+      run.hosts.push_back(collector_.node(reading_, host));
+    job.nodes = run.hosts.empty() && counted_nodes ? count_in(nodes_)
+                                                   : static_cast<std::uint32_t>(run.hosts.size());
+    job.gpus = gpus_ != no_column ? count_in(gpus_) : gpus_in_resources(table_[resources_]);
+    if (job.nodes == 0 && job.gpus == 0) job.nodes = 1;
+    job.job = collector_.records.names.jobs.intern(table_[id_]);
+    return run;
+  }
+
+  Reading& reading_;
+  Collector& collector_;
+  Table table_;
+  Column id_ = table_.required("job", job_id_columns);
+  Column name_ = table_.layout().find("jobname name");
+  Column start_ = table_.required(
+      "at", fmt::format("start starttime started {} {}", submit_columns, time_columns));
+  Column submit_ = table_.layout().find(submit_columns);
+  Column end_ = table_.column("until", end_columns);
+  Column length_ = end_ == no_column ? table_.required("duration", length_columns) : no_column;
+  Column hosts_ = table_.column("node", "nodelist hosts hostlist node host hostname");
+  Column nodes_ = table_.column("nodes", node_count_columns);
+  Column gpus_ = table_.column("gpus", gpu_count_columns);
+  Column resources_ = table_.layout().find(resource_columns);
+};
+
+/// Slurm's `sacct`, and any table of jobs.
+class JobSource final : public Source {
+ public:
+  [[nodiscard]] std::string_view format() const override { return "jobs"; }
+
+  [[nodiscard]] bool recognises(const Preview& preview) const override {
+    const auto has = [&](std::string_view names) { return preview.table.find(names) != no_column; };
+    if (!preview.has_column("job", job_id_columns) || preview.has_column("kind", "kind") ||
+        preview.has_column("code", "code xid")) {
+      return false;
+    }
+    return has(submit_columns) || has(resource_columns) ||
+           has("nodelist hosts hostlist exitcode") ||
+           preview.has_column("nodes", node_count_columns) ||
+           preview.has_column("gpus", gpu_count_columns) ||
+           (preview.has_column("until", end_columns) && !preview.has_column("name", label_columns));
+  }
+
+  void read(Reading& reading, Collector& collector) override {
+    JobTable(reading, collector).read(runs_, absolute_);
+  }
+
+  void amend(Collector& collector) override {
+    if (runs_.empty()) return;
+    // Exports that overlap repeat a run, and the earlier may lack its end.
+    const auto key = [](const JobRun& run) {
+      return std::tuple(run.record.job, run.start, run.hosts);
+    };
+    std::stable_sort(runs_.begin(), runs_.end(), [](const JobRun& a, const JobRun& b) {
+      return std::tie(a.record.job, a.start, a.hosts, a.record.work) <
+             std::tie(b.record.job, b.start, b.hosts, b.record.work);
+    });
+    runs_.erase(std::unique(runs_.begin(), runs_.end(),
+                            [&](const JobRun& a, const JobRun& b) { return key(a) == key(b); }),
+                runs_.end());
+    Records& records = collector.records;
+    for (const JobRun& run : runs_) {
+      if (records.jobs.empty() || records.jobs.back().job != run.record.job) {
+        records.jobs.push_back(run.record);
+      } else {
+        Duration& work = records.jobs.back().work;
+        work = after(work, run.record.work);
+      }
+    }
+    std::ranges::sort(records.jobs, [&](const JobRecord& a, const JobRecord& b) {
+      if (a.submitted != b.submitted) return a.submitted < b.submitted;
+      return collector.as_written
+                 ? a.job < b.job
+                 : name_before(records.names.jobs[a.job], records.names.jobs[b.job]);
+    });
+    if (!collector.has_times()) records.absolute = absolute_ == true;
+    if (absolute_ == records.absolute) {
+      charge_to_jobs(runs_, collector);
+      return;
+    }
+    const Duration shift =
+        (records.signals.empty() ? 0 : records.signals[0].at) - records.jobs[0].submitted;
+    for (JobRecord& job : records.jobs) {
+      job.submitted += shift;
+      job.started += shift;
+    }
+    collector.assume(
+        "the jobs and the signals have no clock in common; the first job arrives with the first "
+        "signal");
+  }
+
+ private:
+  std::vector<JobRun> runs_;
+  std::optional<bool> absolute_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> job_source() { return std::make_unique<JobSource>(); }
+
+}  // namespace fleet::io

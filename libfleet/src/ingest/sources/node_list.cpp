@@ -1,0 +1,102 @@
+#include <algorithm>
+
+#include "ingest/source.hpp"
+#include "util/scalars.hpp"
+
+namespace fleet::io {
+namespace {
+
+/// Without a comment, a spreadsheet's quotes, or what `kubectl get nodes -o name` puts first.
+std::string_view list_in(std::string_view line) {
+  line = trim(line.substr(0, line.find('#')));
+  if (take_prefix(line, "\"") && line.ends_with('"')) line.remove_suffix(1);
+  take_prefix(line, "node/");
+  return line;
+}
+
+bool is_heading(std::string_view line) {
+  return has_text(" node nodes nodelist nodename name host hosts hostname hostnames ",
+                  ' ' + plain_key(line) + ' ');
+}
+
+bool is_host_name(std::string_view name, bool numbered) {
+  const auto fits = [](char letter) {
+    return is_letter(letter) || is_digit(letter) || has_text("._-", {&letter, 1});
+  };
+  const bool address = std::ranges::count(name, '.') == 3;
+  return std::ranges::all_of(name, fits) && (address || std::ranges::any_of(name, is_letter)) &&
+         (!numbered || std::ranges::any_of(name, is_digit));
+}
+
+/// The whole fleet: a host name or a Slurm host list on each line.
+class NodeListSource final : public Source {
+ public:
+  [[nodiscard]] std::string_view format() const override { return "node list"; }
+
+  /// With no heading, a word without a number could be anything.
+  [[nodiscard]] bool recognises(const Preview& preview) const override try {
+    constexpr std::size_t enough = 50;
+    bool headed = false;
+    std::size_t lists = 0;
+    for (const std::string_view line : preview.lines) {
+      const std::string_view list = list_in(line);
+      if (list.empty() || lists == enough) continue;
+      if (is_heading(list)) {
+        headed = true;
+        continue;
+      }
+      const auto fits = [&](const std::string& host) { return is_host_name(host, !headed); };
+      if (!std::ranges::all_of(expand_hosts(list, {}), fits)) return false;
+      ++lists;
+    }
+    return lists > 0;
+  } catch (const Error&) {
+    return false;
+  }
+
+  void read(Reading& reading, Collector& collector) override {
+    List list{reading.input.name(), reading.in_folder};
+    for (std::string_view line; reading.next_line(line);) {
+      reading.record([&]() -> Outcome {
+        line = list_in(line);
+        if (line.empty() || is_heading(line)) return line.empty() ? "blank" : "heading";
+        const std::vector<std::string> hosts = expand_hosts(line, {});
+        collector.expand(hosts.size());
+        for (const std::string& host : hosts) {
+          if (!is_host_name(host, false)) throw Error("'" + host + "' is not a host name");
+          list.hosts.emplace_back(reading.host(host));
+        }
+        return line_used;
+      });
+    }
+    lists_.push_back(std::move(list));
+  }
+
+  /// A stray file in a folder, such as VERSION, can look like a list.
+  void finish(Collector& collector) override {
+    std::erase_if(lists_, [&](const List& list) {
+      const auto known = [&](const std::string& host) { return collector.knows_node(host); };
+      if (!list.in_folder || std::ranges::any_of(list.hosts, known)) return false;
+      leave_out(collector.records, list.file + ": left out, since it lists no node of the records");
+      return true;
+    });
+    for (const List& list : lists_) {
+      for (const std::string& host : list.hosts) collector.list(collector.node(host));
+    }
+  }
+
+ private:
+  struct List {
+    std::string file;
+    bool in_folder = false;
+    std::vector<std::string> hosts;
+  };
+
+  std::vector<List> lists_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> node_list_source() { return std::make_unique<NodeListSource>(); }
+
+}  // namespace fleet::io

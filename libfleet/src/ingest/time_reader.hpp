@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "fleet/io/records.hpp"
+
+namespace fleet::io {
+
+/// The file cannot be read without an option, so skipping the row would not help.
+class Ambiguous : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A plain number this large is a date, and no longer seconds from the start.
+inline constexpr std::int64_t least_epoch_seconds = 1'000'000'000;
+
+struct Stamp {
+  Time at = 0;
+  bool absolute = false;  ///< Otherwise it was a plain number of seconds, or a duration.
+  bool date_only = false;
+};
+
+struct WrittenDate;
+
+/// Reads the times of one file, in order: a year or a repeated hour follows from the time before.
+/// Its errors carry no location.
+class TimeReader {
+ public:
+  /// `opening` is the start of the file, where one date such as 6/21/2005 settles the others.
+  TimeReader(const ImportOptions& options, std::string_view opening);
+
+  /// A date in any usual form, an epoch time (from 10^9), or seconds from the start.
+  Stamp read(std::string_view text);
+  /// The end of something that began at `start`; the file's order is left as it was.
+  Stamp read_end(std::string_view text, Time start);
+  /// Takes note of a time that is not needed, and may not be one.
+  void observe(std::string_view text);
+
+  /// Dates this file in the next year if it opens in winter and `month` was late in the year.
+  void follow_file_from(int month) { earlier_file_month_ = month; }
+  /// Of the first date that had no year; 0 if there was none.
+  [[nodiscard]] int first_month() const { return first_month_; }
+  [[nodiscard]] bool changed_year() const { return changed_year_; }
+  [[nodiscard]] bool met_repeated_hour() const { return met_repeated_hour_; }
+  /// Whether any time could have been read otherwise after other times.
+  [[nodiscard]] bool used_earlier_times() const {
+    return met_either_order_ || first_month_ != 0 || met_repeated_hour_;
+  }
+
+ private:
+  Stamp read_any(std::string_view text);
+  Stamp read_date(std::string_view text);
+  void settle_order(WrittenDate& date, std::string_view text);
+  void settle_year(WrittenDate& date, std::string_view text);
+  Time from_wall_clock(Time wall, const std::string& zone);
+  Time from_named_zone(Time wall, const std::string& name);
+
+  std::string zone_;
+  DateOrder order_;
+  std::optional<int> year_;
+  int earlier_file_month_ = 0;
+  int first_month_ = 0;
+  int month_ = 0;
+  int day_ = 0;
+  Time previous_ = 0;
+  Time steady_day_ = -1;  ///< A wall-clock day with no clock change near it, and its offset.
+  Duration steady_offset_ = 0;
+  bool changed_year_ = false;
+  bool met_repeated_hour_ = false;
+  bool met_either_order_ = false;
+};
+
+/// Seconds, or an epoch time in seconds, milliseconds, microseconds or nanoseconds.
+std::optional<Stamp> parse_numeric_time(std::string_view text);
+
+}  // namespace fleet::io

@@ -1,0 +1,148 @@
+#include "trace_event.hpp"
+
+#include <fmt/core.h>
+
+#include "util/calendar.hpp"
+#include "util/scalars.hpp"
+
+namespace fleet::io {
+namespace {
+
+[[noreturn]] void refuse_missing(TraceKey key, std::string_view whose) {
+  throw Error(fmt::format("{} needs '{}'", whose, name_of(key)));
+}
+
+bool parse_clears(std::string_view text) {
+  const std::string word = lower(text);
+  if (word == "true" || word == "1" || word == "yes") return true;
+  if (word == "false" || word == "0" || word == "no") return false;
+  throw Error(unknown_word("value of 'clears'", text, {"true", "false"}));
+}
+
+void check_keys_of_kind(const TraceFields& fields, SignalKind kind) {
+  const auto need = [&](TraceKey key) {
+    if (fields[key].empty()) refuse_missing(key, fmt::format("the kind '{}'", name_of(kind)));
+  };
+  if (kind == SignalKind::xid || kind == SignalKind::sxid) need(TraceKey::code);
+  if (kind >= SignalKind::condition && kind != SignalKind::outage) need(TraceKey::name);
+  if (kind == SignalKind::metric) need(TraceKey::value);
+}
+
+void append_time(std::string& out, Time at, bool absolute) {
+  if (absolute || at / second >= least_epoch_seconds) {
+    out += '"' + (absolute ? instant_text(at) : duration_text(at)) + '"';
+    return;
+  }
+  out += std::to_string(at / second);
+  if (at % second == 0) return;
+  out += fmt::format(".{:06}", at % second);
+  out.erase(out.find_last_not_of('0') + 1);
+}
+
+}  // namespace
+
+std::optional<SignalKind> kind_spelled(std::string_view text) {
+  if (const auto exact = enum_named<SignalKind>(text)) return exact;
+  std::string name = lower(trim(text));
+  for (char& letter : name) letter = letter == ' ' || letter == '-' ? '_' : letter;
+  return enum_named<SignalKind>(name);
+}
+
+std::uint32_t parse_code(std::string_view text) {
+  std::string_view rest = text;
+  const std::string_view digits = take_digits(rest);
+  // A data frame writes a column that has gaps as 79.0.
+  if (take_prefix(rest, ".")) take_while(rest, [](char letter) { return letter == '0'; });
+  if (digits.empty() || digits.size() > 9 || !rest.empty()) {
+    throw Error(fmt::format("the code '{}' is not a whole number below 10^9", text.substr(0, 80)));
+  }
+  return static_cast<std::uint32_t>(digits_value(digits));
+}
+
+void read_until(Signal& signal, std::string_view text, Reading& reading, bool absolute) {
+  const Stamp end = reading.times.read_end(text, signal.at);
+  if (end.absolute != absolute)
+    throw Error("the start and the end must both be dates, or both seconds");
+  signal.until = end.at;
+  if (end.at < signal.at) throw Error(fmt::format("it ends, at {}, before it starts", text));
+}
+
+Signal add_trace_event(const TraceFields& fields, Reading& reading, Collector& collector) {
+  using enum TraceKey;
+  if (fields[at].empty()) refuse_missing(at, "an event");
+  if (fields[node].empty() && reading.options.node.empty()) refuse_missing(node, "an event");
+  if (fields[kind].empty()) refuse_missing(kind, "an event");
+  const auto known = kind_spelled(fields[kind]);
+  if (!known) throw Error(unknown_word("kind", fields[kind], words_of(signal_kind_names)));
+  check_keys_of_kind(fields, *known);
+  const Stamp stamp = reading.times.read(fields[at]);
+  // All that can be wrong is read before any name is kept.
+  Signal parts{.at = stamp.at};
+  if (!fields[until].empty()) read_until(parts, fields[until], reading, stamp.absolute);
+  if (!fields[code].empty()) parts.code = parse_code(fields[code]);
+  if (!fields[clears].empty()) parts.clears = parse_clears(fields[clears]);
+  const auto number = fields[value].empty() ? 0.0 : parse_number(fields[value]);
+  if (!number) throw Error(fmt::format("the value '{}' is not a number", fields[value]));
+  Signal signal = collector.signal(reading, stamp, fields[node], *known);
+  signal.until = parts.until;
+  signal.code = parts.code;
+  signal.clears = parts.clears;
+  signal.value = *number;
+  if (!fields[job].empty()) signal.job = collector.records.names.jobs.intern(fields[job]);
+  signal.gpu = collector.word(fields[gpu]);
+  signal.name = collector.word(fields[name]);
+  signal.source = collector.word(fields[source]);
+  signal.detail = collector.word(fields[detail]);
+  collector.add(signal);
+  return signal;
+}
+
+void add_trace_event(const Json& event, Reading& reading, Collector& collector) {
+  if (!event.is_object()) throw Error("bad JSON: it is not an object");
+  std::array<std::string, trace_keys.size()> texts;
+  TraceFields fields;
+  EnumSet<TraceKey> seen;
+  for (const auto& [word, member] : event.members()) {
+    const auto key = enum_named<TraceKey>(lower(word));
+    if (!key) throw Error(unknown_word("key", word, words_of(trace_keys)));
+    if (seen.contains(*key)) throw Error(fmt::format("duplicate key '{}'", word));
+    if (member.is_object() || member.is_array()) {
+      throw Error(fmt::format("'{}' must be text or a number", word));
+    }
+    seen.insert(*key);
+    fields[*key] = texts[static_cast<std::size_t>(*key)] = member.text();
+  }
+  add_trace_event(fields, reading, collector);
+}
+
+void append_trace_line(std::string& out, const Signal& signal, const Vocabulary& names,
+                       bool absolute) {
+  const auto append_text = [&](std::string_view key, std::string_view text) {
+    if (text.empty()) return;
+    out.append(",\"").append(key).append("\":");
+    append_json_string(out, text);
+  };
+  out += "{\"at\":";
+  append_time(out, signal.at, absolute);
+  append_text("node", names.nodes[signal.node]);
+  append_text("kind", name_of(signal.kind));
+  if (signal.code != 0 || signal.kind == SignalKind::xid || signal.kind == SignalKind::sxid) {
+    out += ",\"code\":" + std::to_string(signal.code);
+  }
+  append_text("name", names.words[signal.name]);
+  if (signal.value != 0 || signal.kind == SignalKind::metric) {
+    out += fmt::format(",\"value\":{}", signal.value);
+  }
+  if (signal.until != never) {
+    out += ",\"until\":";
+    append_time(out, signal.until, absolute);
+  }
+  if (signal.clears) out += ",\"clears\":true";
+  append_text("job", names.jobs[signal.job]);
+  append_text("gpu", names.words[signal.gpu]);
+  append_text("source", names.words[signal.source]);
+  append_text("detail", names.words[signal.detail]);
+  out += "}\n";
+}
+
+}  // namespace fleet::io

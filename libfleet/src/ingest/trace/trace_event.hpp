@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "ingest/reading/json.hpp"
+#include "ingest/source.hpp"
+
+// The project's own trace format.
+namespace fleet::io {
+
+enum class TraceKey : std::uint8_t {
+  at,
+  node,
+  kind,
+  job,
+  code,
+  gpu,
+  name,
+  until,
+  value,
+  clears,
+  source,
+  detail
+};
+
+inline constexpr std::array<std::string_view, 12> trace_keys{"at",    "node",   "kind",   "job",
+                                                             "code",  "gpu",    "name",   "until",
+                                                             "value", "clears", "source", "detail"};
+constexpr const auto& spellings(TraceKey /*tag*/) { return trace_keys; }
+
+/// One event as text; a key that is absent is empty.
+struct TraceFields {
+  std::array<std::string_view, trace_keys.size()> texts;
+
+  std::string_view& operator[](TraceKey key) { return texts[static_cast<std::size_t>(key)]; }
+  std::string_view operator[](TraceKey key) const { return texts[static_cast<std::size_t>(key)]; }
+};
+
+/// A kind in any letter case, with spaces or hyphens for its underscores.
+std::optional<SignalKind> kind_spelled(std::string_view text);
+std::uint32_t parse_code(std::string_view text);
+/// Sets `until` from its text, which must not precede the signal.
+void read_until(Signal& signal, std::string_view text, Reading& reading, bool absolute);
+
+Signal add_trace_event(const TraceFields& fields, Reading& reading, Collector& collector);
+void add_trace_event(const Json& event, Reading& reading, Collector& collector);
+
+}  // namespace fleet::io

@@ -1,0 +1,168 @@
+#include "output/recording.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "output/prose.hpp"
+#include "packing.hpp"
+#include "policy_words.hpp"
+
+namespace fleet::io {
+namespace {
+
+constexpr std::size_t signal_entry = event_names.size();
+constexpr auto state_entry = static_cast<std::size_t>(Event::transition);
+/// More than this could not fit in a page, nor be read by one in a moment.
+constexpr std::size_t most_page_entries = 800'000;
+/// Changes of state are the page's backbone, so they may be this many times any other kind.
+constexpr std::size_t state_entry_weight = 8;
+
+std::string_view entry_kind_name(std::size_t kind) {
+  return kind == signal_entry ? "signal" : event_names[kind];
+}
+
+/// What many entries have in common.
+struct EntryPhrase {
+  std::string_view kind;
+  std::string_view outcome;
+  int state = -1;  ///< That the node enters.
+  std::string_view action;
+  std::string_view title;
+  std::string_view reason;
+  std::string_view subject;  ///< Unless it is the node.
+  std::string_view guard;
+
+  [[nodiscard]] PageValue value() const {
+    return page_list({page_text(kind), page_text(outcome), page_number(state), page_text(action),
+                      page_text(title), page_text(reason), page_text(subject), page_text(guard)});
+  }
+};
+
+int state_entered(const Decision& decision) {
+  if (decision.event == Event::transition) return static_cast<int>(decision.to);
+  const bool removes = decision.event == Event::mark && decision.action == removed_mark;
+  return removes ? static_cast<int>(Peaks::removed) : -1;
+}
+
+PageValue initial_states(const Scenario& scenario) {
+  return page_list(scenario.initial.nodes, [](const InitialNode& initial) {
+    return page_list({page_number(initial.node), page_number(static_cast<int>(initial.state))});
+  });
+}
+
+}  // namespace
+
+void Recording::decision(const Decision& decision) {
+  const Scenario& scenario = setup_.scenario;
+  const bool about_node = decision.about == About::node;
+  const NodeId node = about_node ? decision.subject : decision.node;
+  const int state = state_entered(decision);
+  const std::size_t kind = state >= 0 ? state_entry : static_cast<std::size_t>(decision.event);
+  if (state >= 0) peaks_.move(decision.at, node, state);
+  if (!admits(kind, decision.at)) return;
+
+  text_.cut_to(0);
+  describe_event(text_, decision, scenario.names);
+  const std::size_t title_size = text_.size();
+  describe_reason(text_, decision, setup_);
+  const EntryPhrase phrase{name_of(decision.event),
+                           name_of(decision.outcome),
+                           state,
+                           decision.event == Event::transition ? decision.action : "",
+                           text_.view().substr(0, title_size),
+                           text_.view(title_size),
+                           about_node ? "" : subject_of(decision, scenario.names, scenario.fleet),
+                           decision.guard};
+  add({.at = decision.at, .node = node, .kind = kind, .verdict = decision.verdict}, phrase.value());
+}
+
+void Recording::signals(std::span<const Signal> signals) {
+  const Vocabulary& names = setup_.scenario.names;
+  for (const Signal& signal : signals) {
+    if (!admits(signal_entry, signal.at)) continue;
+    text_.cut_to(0);
+    describe_signal(text_ << "signal: ", signal, names);
+    if (signal.clears) text_ << " cleared";
+    const std::size_t title_size = text_.size();
+    if (signal.job != no_id) text_ << "in job " << names.jobs[signal.job];
+    const EntryPhrase phrase{.kind = entry_kind_name(signal_entry),
+                             .outcome = name_of(signal.clears ? Outcome::cleared : Outcome::none),
+                             .title = text_.view().substr(0, title_size),
+                             .reason = text_.view(title_size)};
+    add({.at = signal.at, .node = signal.node, .kind = signal_entry}, phrase.value());
+  }
+}
+
+bool Recording::admits(std::size_t kind, Time at) {
+  Tally& tally = tallies_[kind];
+  return tally.seen++ % tally.every == 0 && (kind != state_entry || at < cut_);
+}
+
+void Recording::add(PageEntry entry, const PageValue& phrase) {
+  entry.ordinal = tallies_[entry.kind].seen - 1;
+  entry.phrase = phrases_.intern(phrase.json);
+  entries_.push_back(std::move(entry));
+  if (entries_.size() > most_page_entries) drop_some();
+}
+
+void Recording::drop_some() {
+  constexpr std::size_t entry_bytes = 10;
+  std::array<std::size_t, signal_entry + 1> bytes{};
+  std::vector<bool> paid_for(phrases_.size());
+  std::size_t moves = 0;
+  for (const PageEntry& entry : entries_) {
+    if (entry.ordinal == 0) continue;  // The first of a kind always stays.
+    bytes[entry.kind] += entry_bytes + (paid_for[entry.phrase] ? 0 : phrases_[entry.phrase].size());
+    paid_for[entry.phrase] = true;
+    moves += entry.kind == state_entry ? 1 : 0;
+  }
+  bytes[state_entry] /= state_entry_weight;
+  const std::size_t kind = std::max_element(bytes.begin(), bytes.end()) - bytes.begin();
+  if (kind == state_entry) {
+    const std::size_t keep = moves * 7 / 8;
+    cut_ = std::find_if(entries_.begin(), entries_.end(), [&](const PageEntry& entry) {
+             return entry.kind == kind && entry.ordinal >= keep;
+           })->at;
+  } else {
+    tallies_[kind].every *= 2;
+  }
+  std::erase_if(entries_, [&](const PageEntry& entry) {
+    if (entry.kind != kind) return false;
+    return kind == state_entry ? entry.at >= cut_ : entry.ordinal % tallies_[kind].every != 0;
+  });
+}
+
+PageValue Recording::thinned() const {
+  std::vector<PageValue> kinds;
+  for (std::size_t kind = 0; kind < tallies_.size(); ++kind) {
+    const auto [seen, every] = tallies_[kind];
+    if (every == 1) continue;
+    kinds.push_back(page_object({{"kind", page_text(entry_kind_name(kind))},
+                                 {"every", page_number(static_cast<double>(every))},
+                                 {"total", page_number(static_cast<double>(seen))}}));
+  }
+  return page_list(kinds);
+}
+
+PageValue Recording::finish(Time end, std::size_t most_bytes) {
+  constexpr std::size_t few_entries = 1000;
+  std::vector<PageMember> members;
+  while (true) {
+    members = pack_entries(entries_, phrases_, setup_);
+    std::size_t bytes = 0;
+    for (const PageMember& member : members) bytes += member.value.json.size();
+    if (bytes <= most_bytes || entries_.size() <= few_entries) break;
+    drop_some();
+  }
+  members.insert(members.end(), {{"end", page_time(end)},
+                                 {"cut", page_time(cut_)},
+                                 {"peaks", peaks_.after(cut_)},
+                                 {"thinned", thinned()},
+                                 {"initial", initial_states(setup_.scenario)},
+                                 {"rules", page_rules(setup_.policy)},
+                                 {"guards", page_guards(setup_.policy)},
+                                 {"limits", page_limits(setup_.policy, setup_.scenario.fleet)}});
+  return page_object(members);
+}
+
+}  // namespace fleet::io

@@ -1,0 +1,58 @@
+#include "fleet/io/report.hpp"
+#include "fleet/io/simulate.hpp"
+#include "fleet/io/summary.hpp"
+#include "output/recording.hpp"
+#include "util/text.hpp"
+
+namespace fleet::io {
+namespace {
+
+class RecordedRunReport : public RunReport {
+ public:
+  explicit RecordedRunReport(const Setup& setup) : setup_(setup), recording_(setup) {}
+
+  void decision(const Decision& decision) override { recording_.decision(decision); }
+  [[nodiscard]] bool wants_signals() const override { return true; }
+  void signals(std::span<const Signal> signals) override { recording_.signals(signals); }
+
+  std::string page(const Result& result, const std::vector<std::string>& failures) override {
+    std::vector<std::string> assumptions = assumptions_used(setup_, result);
+    if (result.cut_short) {
+      assumptions.insert(assumptions.begin(),
+                         "The run was cut short while still busy; 'duration' chooses its end.");
+    }
+    const auto lines = [](std::string_view text) {
+      return page_list(split(trim(text), '\n'), page_text);
+    };
+    return assemble_page(
+        "run", setup_.name + " under " + setup_.policy.name,
+        page_object({{"name", page_text(setup_.name)},
+                     {"policy", page_text(setup_.policy.name)},
+                     {"seed", page_text(std::to_string(setup_.scenario.seed))},
+                     {"summary", {summary_json(setup_, result)}},
+                     {"alerts", page_list(failures, lines)},
+                     {"warnings", page_texts(setup_.warnings)},
+                     {"assumptions", page_texts(assumptions)},
+                     {"calendar", page_calendar(setup_)},
+                     {"fleet", page_fleet(setup_.scenario)},
+                     {"history", recording_.finish(result.end, page_history_bytes)}}));
+  }
+
+ private:
+  const Setup& setup_;
+  Recording recording_;
+};
+
+}  // namespace
+
+std::unique_ptr<RunReport> run_report(const Setup& setup) {
+  return std::make_unique<RecordedRunReport>(setup);
+}
+
+std::string run_page(const Setup& setup) {
+  RecordedRunReport report(setup);
+  const Result result = simulate(setup, {{&report}});
+  return report.page(result, violation_lines(setup, result));
+}
+
+}  // namespace fleet::io

@@ -1,0 +1,245 @@
+// The only file that sees yaml-cpp.
+#include <fmt/core.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <sstream>
+#include <utility>
+
+#include "bulk.hpp"
+#include "source_text.hpp"
+#include "util/yaml.hpp"
+
+namespace fleet::io::yaml {
+namespace {
+
+constexpr std::size_t deepest_nesting = 64;
+constexpr std::size_t most_copied_bytes = std::size_t{128} << 20U;
+
+std::uint32_t line_of(const YAML::Mark& mark) {
+  return mark.line < 0 ? 0 : static_cast<std::uint32_t>(mark.line) + 1;
+}
+
+void check_unique_keys(const Value& value) {
+  std::vector<const Value*> members;
+  members.reserve(value.items.size());
+  for (const Value& member : value.items) members.push_back(&member);
+  std::sort(members.begin(), members.end(), [](const Value* a, const Value* b) {
+    return a->key != b->key ? a->key < b->key : a < b;
+  });
+  for (std::size_t index = 1; index < members.size(); ++index) {
+    if (members[index]->key != members[index - 1]->key) continue;
+    members[index]->refuse(fmt::format("duplicate key '{}' (first on line {})", members[index]->key,
+                                       members[index - 1]->line));
+  }
+}
+
+class TreeBuilder : public YAML::EventHandler {
+ public:
+  TreeBuilder(std::string_view text, std::shared_ptr<const std::string> file)
+      : text_(text), file_(std::move(file)) {
+    root.file = file_;
+  }
+
+  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
+  void OnDocumentEnd() override { finished_ = true; }
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    if (finished_) return;  // A closing `---` begins no document worth the name.
+    const std::string_view rest = rest_from(mark);
+    const bool written = rest.starts_with('~') || rest.starts_with("null") ||
+                         rest.starts_with("Null") || rest.starts_with("NULL");
+    close(begin(written ? Value::Kind::null : Value::Kind::blank, mark, "?"), anchor);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end()) refuse(mark, "an alias cannot stand inside its own anchor");
+    charge(found->second, open_.size(), line_of(mark));
+    Value copy = found->second;
+    copy.line = line_of(mark);
+    close(std::move(copy), YAML::NullAnchor);
+  }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& text) override {
+    Value value = begin(Value::Kind::scalar, mark, tag);
+    value.text = text;
+    value.quoted = tag != "?";
+    if (value.quoted && !quote_is_closed(rest_from(mark))) refuse(mark, "a quote is never closed");
+    close(std::move(value), anchor);
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value style) override {
+    open(begin(Value::Kind::list, mark, tag), anchor, style);
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value style) override {
+    open(begin(Value::Kind::map, mark, tag), anchor, style);
+  }
+  void OnSequenceEnd() override { close_collection(); }
+  void OnMapEnd() override { close_collection(); }
+
+  /// Where the innermost unclosed `{` or `[` stands; 0 if there is none.
+  [[nodiscard]] std::uint32_t open_bracket_line() const {
+    return !open_.empty() && open_.back().flow ? open_.back().value.line : 0;
+  }
+
+  Value root;
+
+ private:
+  struct Open {
+    Value value;
+    YAML::anchor_t anchor = YAML::NullAnchor;
+    bool flow = false;
+    bool has_key = false;  ///< Its last member still lacks a value.
+  };
+
+  [[noreturn]] void refuse(const YAML::Mark& mark, const std::string& cause) const {
+    throw Error({*file_, line_of(mark)}, cause);
+  }
+
+  [[nodiscard]] std::string_view rest_from(const YAML::Mark& mark) const {
+    return text_.substr(std::min(static_cast<std::size_t>(mark.pos), text_.size()));
+  }
+
+  /// yaml-cpp lets the end of the file close a quote.
+  static bool quote_is_closed(std::string_view text) {
+    if (!text.starts_with('"') && !text.starts_with('\'')) return true;
+    for (std::size_t at = 1; at < text.size(); ++at) {
+      if (text[at] == text[0]) return true;
+      if (text[at] == '\\' && text[0] == '"') ++at;
+    }
+    return false;
+  }
+
+  [[nodiscard]] Value begin(Value::Kind kind, const YAML::Mark& mark, std::string_view tag) const {
+    if (finished_) refuse(mark, "a second document begins here; a file holds only one");
+    if (tag != "?" && tag != "!" && tag != "tag:yaml.org,2002:str") {
+      refuse(mark,
+             fmt::format("the tag '{}' is not supported; quote text that begins with !", tag));
+    }
+    return {.kind = kind, .line = line_of(mark), .file = file_};
+  }
+
+  void check_depth(std::size_t depth, std::uint32_t line) const {
+    if (depth >= deepest_nesting) throw Error({*file_, line}, "nesting is past the limit of 64");
+  }
+
+  /// Counts a copy against the limits before it is made.
+  void charge(const Value& value, std::size_t depth, std::uint32_t line) {
+    check_depth(depth, line);
+    copied_bytes_ += sizeof(Value) + value.key.size() + value.text.size();
+    if (copied_bytes_ > most_copied_bytes) {
+      throw Error({*file_, line}, "anchors and aliases expand past the limit of 128 MiB");
+    }
+    for (const Value& item : value.items) charge(item, depth + 1, line);
+  }
+
+  void open(Value value, YAML::anchor_t anchor, YAML::EmitterStyle::value style) {
+    check_depth(open_.size(), value.line);
+    open_.push_back({std::move(value), anchor, style == YAML::EmitterStyle::Flow});
+  }
+
+  void close_collection() {
+    Open last = std::move(open_.back());
+    open_.pop_back();
+    if (last.value.is_map()) check_unique_keys(last.value);
+    close(std::move(last.value), last.anchor);
+  }
+
+  void close(Value value, YAML::anchor_t anchor) {
+    if (anchor != YAML::NullAnchor) {
+      charge(value, 0, value.line);
+      anchors_[anchor] = value;
+    }
+    if (open_.empty()) {
+      root = std::move(value);
+      return;
+    }
+    Open& parent = open_.back();
+    if (parent.value.is_list()) {
+      parent.value.items.push_back(std::move(value));
+    } else if (std::exchange(parent.has_key, !parent.has_key)) {
+      Value& member = parent.value.items.back();
+      value.key = std::move(member.text);
+      value.line = member.line;
+      member = std::move(value);
+    } else {
+      if (!value.is_scalar()) value.expected("a key");
+      if (value.text == "<<") value.refuse("merge keys (<<) are not supported");
+      parent.value.items.push_back(std::move(value));
+    }
+  }
+
+  std::string_view text_;
+  std::shared_ptr<const std::string> file_;
+  std::vector<Open> open_;
+  std::map<YAML::anchor_t, Value> anchors_;
+  std::size_t copied_bytes_ = 0;
+  bool finished_ = false;
+};
+
+/// yaml-cpp's message, or else a slip that is hard to see, on that line or the one before.
+Error syntax_error(std::string_view text, const Location& where, const std::string& message) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> slips{{
+      {"\n\t", "the line is indented with a tab; use spaces"},
+      {"\xC2\xA0", "the line holds a no-break space; use a plain one"},
+      {"\n```", "the line is a Markdown fence; remove it"},
+  }};
+  const std::string lines = '\n' + std::string(text);
+  for (const auto& [mark, cause] : slips) {
+    const std::size_t at = lines.find(mark);
+    if (at == std::string::npos) continue;
+    const std::string_view before = std::string_view(lines).substr(0, at + 1);
+    const auto line = static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n'));
+    if (line == where.line || line + 1 == where.line) {
+      return {{where.file, line}, fmt::format("bad YAML: {}", cause)};
+    }
+  }
+  return {where, "bad YAML: " + message};
+}
+
+Value build_tree(const std::string& text, const std::shared_ptr<const std::string>& file) {
+  std::istringstream stream(text);
+  TreeBuilder builder(text, file);
+  try {
+    YAML::Parser parser(stream);
+    // yaml-cpp finds empty documents without end in some bad input, so they are counted.
+    for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {
+      if (documents > 8) throw Error({*file, 1}, "bad YAML: stray text after the document");
+    }
+  } catch (const YAML::Exception& problem) {
+    if (problem.msg.ends_with("flow not found") && builder.open_bracket_line() != 0) {
+      throw Error({*file, builder.open_bracket_line()},
+                  "bad YAML: a { or [ is not closed (is the line cut short, a comma missing, or a "
+                  "host list such as \"gpu-[1-4]\" not in quotes?)");
+    }
+    throw syntax_error(text, {*file, line_of(problem.mark)}, problem.msg);
+  }
+  return std::move(builder.root);
+}
+
+}  // namespace
+
+Value parse(std::string_view text, const std::string& file) {
+  const auto name = std::make_shared<const std::string>(file);
+  std::string rest = source_text(text, file);
+  std::vector<Value> lists = take_plain_lists(rest, name);
+  Value root = build_tree(rest, name);
+  for (Value& taken : lists) {
+    Value* const place = root.find(taken.key);
+    // It only looked like a top-level key if it stood inside a quotation.
+    if (place == nullptr || place->line != taken.line)
+      return build_tree(source_text(text, file), name);
+    *place = std::move(taken);
+  }
+  return root;
+}
+
+}  // namespace fleet::io::yaml
