@@ -269,7 +269,10 @@ def test_where_nothing_can_be_cured_doing_nothing_does_not_win(fleetsim, pair):
     both = compare(fleetsim, [bare, faulty], a, "none")
     assert both["winner"] == "baseline" and both["caveats"][0] == found["caveats"][0]
     records = trace(fleetsim, {"at": 0, "until": HOUR, "node": "a", "kind": "outage"})
-    assert compare(fleetsim, [records], "probation", "none", "--no-infer", *FLEET)["winner"] == "neither"
+    assert (
+        compare(fleetsim, [records], "probation", "none", "--no-infer", *FLEET)["winner"]
+        == "neither"
+    )
     busy = ("--to", "3d", "--workload", "{fill: 100%}", *FLEET)
     assert compare(fleetsim, [records], "probation", "none", *busy)["winner"] == "baseline"
 

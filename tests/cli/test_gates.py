@@ -107,7 +107,9 @@ def test_linked_folders_are_followed_once(fleetsim):
 
 
 def test_a_gate_holds_for_each_input(fleetsim):
-    panic = "{at: 1h, node: g1, kind: condition, name: kernel_panic, effect: kills, cured_by: reboot}"
+    panic = (
+        "{at: 1h, node: g1, kind: condition, name: kernel_panic, effect: kills, cured_by: reboot}"
+    )
     fleetsim.write("s/small.yaml", f'duration: 2d\nfleet: "g[1-8]"\nfaults: [{panic}]\n')
     down = '{at: 0s, nodes: "h[1-20]", kind: condition, name: fan_failed, effect: kills}'
     fleetsim.write("s/large.yaml", f'duration: 90d\nfleet: "h[1-900]"\nfaults: [{down}]\n')

@@ -65,7 +65,9 @@ def test_the_verdict_has_its_caveats(report, root):
 
 def test_a_policy_against_itself_on_two_inputs(report, root):
     inputs = [root / "scenarios/thor-switch-flap.yaml", root / "traces/synthetic-week.jsonl"]
-    page = report("compare", *inputs, "--nodes", 32, "--baseline", "default", "--candidate", "default")
+    page = report(
+        "compare", *inputs, "--nodes", 32, "--baseline", "default", "--candidate", "default"
+    )
     assert "decide alike" in page.text("#verdict")
     page.click("#input-choice option:last-child")
     assert [card.is_displayed() for card in page.all("#timelines > section")] == [False, True]

@@ -79,7 +79,9 @@ def test_neither_the_order_of_files_nor_of_rows_matters(fleetsim, records):
 
 def test_two_files_on_one_node_and_instant_merge_alike_in_either_order(fleetsim):
     files = [
-        fleetsim.write(f"{code}.jsonl", jsonl([{"at": 5, "node": node, "kind": "xid", "code": code}]))
+        fleetsim.write(
+            f"{code}.jsonl", jsonl([{"at": 5, "node": node, "kind": "xid", "code": code}])
+        )
         for node, code in (("N1", 79), ("n1", 48))
     ]
     assert fleetsim("import", *files).stdout == fleetsim("import", *files[::-1]).stdout
@@ -109,7 +111,10 @@ def test_an_imported_scenario_runs_as_the_replay_does(fleetsim, records, options
 
 
 def test_an_outage_with_no_end_is_open_in_every_later_period(fleetsim):
-    events = [{"at": 0, "node": "a", "kind": "outage"}, {"at": 9999, "node": "b", "kind": "off_bus"}]
+    events = [
+        {"at": 0, "node": "a", "kind": "outage"},
+        {"at": 9999, "node": "b", "kind": "off_bus"},
+    ]
     options = ("--from", "1h", "--to", "2h", "--policy", "as-recorded")
     summary = fleetsim.summary("replay", fleetsim.write("t.jsonl", jsonl(events)), *options)
     assert summary["unavailable_node_hours"] == 1

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "analysis/explore/brief.hpp"
+#include "analysis/explore/search_config.hpp"
 #include "fleet/io/simulate.hpp"
 
 namespace fleet::study {
@@ -24,14 +24,14 @@ TEST_CASE("a search can be cancelled") {
 }
 
 TEST_CASE("a storm runs the same whether it is built or written and loaded") {
-  const Brief brief = read_brief({});
+  const SearchConfig config = read_search_config({});
   for (std::uint64_t seed = 1; seed <= 300; ++seed) {
-    const Storm storm = brew(brief.climate, seed);
+    const Storm storm = generate_storm(config.generator, seed);
     const std::string text = "version: 1\n" + storm_yaml(storm);
     const Scenario loaded = io::parse_scenario(text, "storm.yaml", {.policy = "none"}).scenario;
     INFO(text);
-    REQUIRE(io::simulate(loaded, brief.policy).summary ==
-            io::simulate(scenario_of(storm), brief.policy).summary);
+    REQUIRE(io::simulate(loaded, config.policy).summary ==
+            io::simulate(scenario_of(storm), config.policy).summary);
   }
 }
 

@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "claim.hpp"
+#include "expectation_check.hpp"
 #include "fleet/io/check.hpp"
 #include "fleet/io/simulate.hpp"
 #include "fleet/io/summary.hpp"
@@ -25,7 +25,7 @@ class ExpectationJudge::Trial : public Sink {
   Trial(std::string name, std::unique_ptr<Setup> loaded)
       : under(std::move(name)), setup(*loaded), owned_(std::move(loaded)), fields_(setup) {}
 
-  void add(Claim claim) {
+  void add(ExpectationCheck claim) {
     watches_ = watches_ || claim.watches_decisions();
     claims_.push_back(std::move(claim));
   }
@@ -33,7 +33,7 @@ class ExpectationJudge::Trial : public Sink {
   void decision(const Decision& decision) override {
     if (!watches_) return;
     const std::span<const FieldValue> values = fields_.of(decision);
-    for (Claim& claim : claims_) claim.see(decision, values);
+    for (ExpectationCheck& claim : claims_) claim.see(decision, values);
   }
 
   void conclude(const Result& result, std::vector<std::string>& failures,
@@ -41,7 +41,7 @@ class ExpectationJudge::Trial : public Sink {
     for (const std::string& line : violation_lines(setup, result)) {
       failures.push_back(printable(line) + '\n');
     }
-    for (const Claim& claim : claims_) {
+    for (const ExpectationCheck& claim : claims_) {
       if (std::string text = claim.failure(result); !text.empty()) {
         failures.push_back(std::move(text));
       }
@@ -59,7 +59,7 @@ class ExpectationJudge::Trial : public Sink {
  private:
   std::unique_ptr<Setup> owned_;
   DecisionFields fields_;
-  std::vector<Claim> claims_;
+  std::vector<ExpectationCheck> claims_;
   bool watches_ = false;
 };
 

@@ -1,4 +1,4 @@
-// Keeps each node's story up to date. property_checks.cpp judges it.
+// Tracks each node's state. property_checks.cpp checks it.
 #include "analysis/property_watch.hpp"
 
 #include <algorithm>

@@ -19,11 +19,11 @@ constexpr std::uint32_t usual_seeds = 10;
 using SeedSummaries = Sides<std::vector<Summary>>;
 
 /// All the runs of one input.
-struct Contest {
-  MatchUp match;
+struct InputRuns {
+  PairedRun pair;
   std::uint32_t seeds = 1;
   std::array<SeedSummaries, io::outlook_names.size()> summaries;  ///< Empty where not played.
-  Sides<Witness> witnesses;
+  Sides<RunLog> logs;
   Sides<Result> first;
   std::vector<std::uint64_t> matched;  ///< As `Comparison::rules`.
 
@@ -32,41 +32,41 @@ struct Contest {
     return own.baseline.empty() ? summaries[0] : own;
   }
   [[nodiscard]] bool curable() const {
-    return summaries[0].baseline[0][Figure::faults] && !match.only_plays_back();
+    return summaries[0].baseline[0][Figure::faults] && !pair.only_plays_back();
   }
 };
 
-struct Bout {
-  Contest* contest = nullptr;
+struct RunSpec {
+  InputRuns* runs = nullptr;
   io::Outlook outlook = io::Outlook::usual;
   std::uint32_t seed = 0;
 };
 
-class Referee {
+class ComparisonRunner {
  public:
-  Referee(const std::vector<io::Input>& inputs, const CompareOptions& options) : options_(options) {
-    for (const io::Input& input : inputs) contests_.push_back({MatchUp(input, options)});
+  ComparisonRunner(const std::vector<io::Input>& inputs, const CompareOptions& options) : options_(options) {
+    for (const io::Input& input : inputs) inputs_.push_back({PairedRun(input, options)});
     std::vector<std::string> left_out = found_.warnings = io::unread_files(inputs);
-    for (const Contest& contest : contests_) {
-      const io::Setup& setup = *contest.match.setups.baseline;
+    for (const InputRuns& runs : inputs_) {
+      const io::Setup& setup = *runs.pair.setups.baseline;
       add_new(found_.warnings, setup.warnings);
       add_new(left_out, setup.left_out);
     }
     if (!options.gates.empty()) require_all_records(left_out);
-    const Policy& baseline = contests_[0].match.setups.baseline->policy;
-    const Policy& candidate = contests_[0].match.setups.candidate->policy;
+    const Policy& baseline = inputs_[0].pair.setups.baseline->policy;
+    const Policy& candidate = inputs_[0].pair.setups.candidate->policy;
     found_.baseline = baseline.name;
     found_.candidate = candidate.name;
     found_.rules = rule_changes(baseline, candidate);
     const std::uint32_t seeds = options.seeds.value_or(options.load.seed ? 1 : usual_seeds);
     found_.seeds = options.seeds.value_or(1);
-    for (Contest& contest : contests_) {
-      contest.seeds = contest.match.may_be_random() ? seeds : 1;
-      found_.seeds = std::max(found_.seeds, contest.seeds);
-      contest.matched.resize(found_.rules.size());
+    for (InputRuns& runs : inputs_) {
+      runs.seeds = runs.pair.may_be_random() ? seeds : 1;
+      found_.seeds = std::max(found_.seeds, runs.seeds);
+      runs.matched.resize(found_.rules.size());
       if (found_.rules.empty()) continue;
-      contest.witnesses.candidate.wants =
-          contest.match.makes_signals() ? Witness::Wants::signals : Witness::Wants::alerts;
+      runs.logs.candidate.wants =
+          runs.pair.makes_signals() ? RunLog::Wants::signals : RunLog::Wants::alerts;
     }
   }
 
@@ -76,7 +76,7 @@ class Referee {
     found_.judged_by = options_.judged_by.value_or(found_.scores[Figure::lost_gpu_hours].change
                                                        ? Figure::lost_gpu_hours
                                                        : Figure::unavailable_node_hours);
-    for (Contest& contest : contests_) add_input(contest);
+    for (InputRuns& runs : inputs_) add_input(runs);
     sort_incidents(found_.groups);
     if (!inferred_) found_.outlooks.clear();
     for (OutlookComparison& each : found_.outlooks) each.scores = total(each.outlook);
@@ -89,50 +89,50 @@ class Referee {
 
  private:
   void play() {
-    std::vector<Bout> bouts;
-    for (Contest& contest : contests_) {
-      const Scenario& scenario = contest.match.setups.baseline->scenario;
+    std::vector<RunSpec> specs;
+    for (InputRuns& runs : inputs_) {
+      const Scenario& scenario = runs.pair.setups.baseline->scenario;
       const bool infers = scenario.inference.on && !scenario.events.empty();
       if (infers) {
-        const std::vector<std::string> assumes = contest.match.prepare_outlooks();
+        const std::vector<std::string> assumes = runs.pair.prepare_outlooks();
         found_.outlooks = {{io::Outlook::hopeful, assumes[0]}, {io::Outlook::gloomy, assumes[1]}};
       }
-      for (std::size_t outlook = 0; outlook < (infers ? contest.summaries.size() : 1); ++outlook) {
-        contest.summaries[outlook].baseline.resize(contest.seeds);
-        contest.summaries[outlook].candidate.resize(contest.seeds);
-        for (std::uint32_t seed = 0; seed < contest.seeds; ++seed) {
-          bouts.push_back({&contest, static_cast<io::Outlook>(outlook), seed});
+      for (std::size_t outlook = 0; outlook < (infers ? runs.summaries.size() : 1); ++outlook) {
+        runs.summaries[outlook].baseline.resize(runs.seeds);
+        runs.summaries[outlook].candidate.resize(runs.seeds);
+        for (std::uint32_t seed = 0; seed < runs.seeds; ++seed) {
+          specs.push_back({&runs, static_cast<io::Outlook>(outlook), seed});
         }
       }
     }
-    parallel_for(bouts.size(), options_.work,
-                 [&](std::size_t index, Stop& stop) { play(bouts[index], stop); });
+    parallel_for(specs.size(), options_.work,
+                 [&](std::size_t index, Stop& stop) { play(specs[index], stop); });
   }
 
-  void play(const Bout& bout, Stop& stop) {
-    Contest& contest = *bout.contest;
-    const bool first = bout.outlook == io::Outlook::usual && bout.seed == 0;
+  void play(const RunSpec& spec, Stop& stop) {
+    InputRuns& runs = *spec.runs;
+    const bool first = spec.outlook == io::Outlook::usual && spec.seed == 0;
     Sides<Result> results =
-        contest.match.play(bout.outlook, bout.seed, stop, first ? &contest.witnesses : nullptr);
-    SeedSummaries& summaries = contest.summaries[static_cast<std::size_t>(bout.outlook)];
-    summaries.baseline[bout.seed] = results.baseline.summary;
-    summaries.candidate[bout.seed] = results.candidate.summary;
+        runs.pair.play(spec.outlook, spec.seed, stop, first ? &runs.logs : nullptr);
+    SeedSummaries& summaries = runs.summaries[static_cast<std::size_t>(spec.outlook)];
+    summaries.baseline[spec.seed] = results.baseline.summary;
+    summaries.candidate[spec.seed] = results.candidate.summary;
     const std::scoped_lock lock(mutex_);
-    take_note(bout, *contest.match.setups.baseline, results.baseline);
-    take_note(bout, *contest.match.setups.candidate, results.candidate);
-    if (first) contest.first = std::move(results);
+    take_note(spec, *runs.pair.setups.baseline, results.baseline);
+    take_note(spec, *runs.pair.setups.candidate, results.candidate);
+    if (first) runs.first = std::move(results);
   }
 
-  void take_note(const Bout& bout, const io::Setup& setup, const Result& result) {
+  void take_note(const RunSpec& spec, const io::Setup& setup, const Result& result) {
     for (const std::string& line : io::violation_lines(setup, result)) {
       found_.violations.push_back(fmt::format("{} (seed {}, {} outlook)", line,
-                                              setup.scenario.seed + bout.seed,
-                                              name_of(bout.outlook)));
+                                              setup.scenario.seed + spec.seed,
+                                              name_of(spec.outlook)));
     }
-    if (bout.outlook != io::Outlook::usual) return;
+    if (spec.outlook != io::Outlook::usual) return;
     for (const std::uint64_t uses : result.assumption_uses) inferred_ = inferred_ || uses > 0;
     for (std::size_t index = 0; index < found_.rules.size(); ++index) {
-      std::uint64_t& most = bout.contest->matched[index];
+      std::uint64_t& most = spec.runs->matched[index];
       most = std::max(most, matched_by(found_.rules[index].name, setup.policy, result));
     }
   }
@@ -141,10 +141,10 @@ class Referee {
     SeedSummaries totals;
     for (std::uint32_t seed = 0; seed < found_.seeds; ++seed) {
       SeedSummaries inputs;
-      for (const Contest& contest : contests_) {
-        const SeedSummaries& played = contest.under(outlook);
-        inputs.baseline.push_back(played.baseline[seed % contest.seeds]);
-        inputs.candidate.push_back(played.candidate[seed % contest.seeds]);
+      for (const InputRuns& runs : inputs_) {
+        const SeedSummaries& played = runs.under(outlook);
+        inputs.baseline.push_back(played.baseline[seed % runs.seeds]);
+        inputs.candidate.push_back(played.candidate[seed % runs.seeds]);
       }
       totals.baseline.push_back(total_of(inputs.baseline));
       totals.candidate.push_back(total_of(inputs.candidate));
@@ -152,33 +152,33 @@ class Referee {
     return score(totals);
   }
 
-  void add_input(Contest& contest) {
-    const auto& [baseline, candidate] = contest.match.setups;
+  void add_input(InputRuns& runs) {
+    const auto& [baseline, candidate] = runs.pair.setups;
     const std::size_t input = found_.inputs.size();
     const Edits edits(*candidate, found_.rules);
-    for (Demotion& demotion : find_demotions(contest.match, contest.witnesses, edits)) {
+    for (Demotion& demotion : find_demotions(runs.pair, runs.logs, edits)) {
       demotion.input = input;
       found_.demotions.push_back(std::move(demotion));
     }
     for (std::size_t index = 0; index < found_.rules.size(); ++index) {
-      found_.rules[index].matched += contest.matched[index];
+      found_.rules[index].matched += runs.matched[index];
     }
     add_new(found_.notes, baseline->notes);
-    add_new(found_.assumptions, io::assumptions_used(*baseline, contest.first.baseline));
-    if (contest.first.baseline.cut_short || contest.first.candidate.cut_short) {
+    add_new(found_.assumptions, io::assumptions_used(*baseline, runs.first.baseline));
+    if (runs.first.baseline.cut_short || runs.first.candidate.cut_short) {
       found_.assumptions.push_back(
           fmt::format("A run of {} was still busy when its time to play out had passed, and both "
                       "were ended there.",
                       baseline->name));
     }
     found_.inputs.push_back({baseline->name,
-                             score(contest.summaries[0]),
-                             {baseline, std::move(contest.first.baseline),
-                              std::move(contest.witnesses.baseline.decisions)},
-                             {candidate, std::move(contest.first.candidate),
-                              std::move(contest.witnesses.candidate.decisions)},
-                             contest.curable(),
-                             contest.match.may_be_random()});
+                             score(runs.summaries[0]),
+                             {baseline, std::move(runs.first.baseline),
+                              std::move(runs.logs.baseline.decisions)},
+                             {candidate, std::move(runs.first.candidate),
+                              std::move(runs.logs.candidate.decisions)},
+                             runs.curable(),
+                             runs.pair.may_be_random()});
     add_incidents(found_, input, edits);
   }
 
@@ -188,9 +188,9 @@ class Referee {
       scores.differences[static_cast<std::size_t>(found_.judged_by)].winner = Winner::neither;
     };
     const auto empty_under = [&](io::Outlook outlook) {
-      return std::none_of(contests_.begin(), contests_.end(), [&](const Contest& contest) {
-        const SeedSummaries& played = contest.under(outlook);
-        return contest.curable() && played.baseline != played.candidate;
+      return std::none_of(inputs_.begin(), inputs_.end(), [&](const InputRuns& runs) {
+        const SeedSummaries& played = runs.under(outlook);
+        return runs.curable() && played.baseline != played.candidate;
       });
     };
     found_.unjudged = !found_.scores.identical && empty_under(io::Outlook::usual);
@@ -227,7 +227,7 @@ class Referee {
   }
 
   const CompareOptions& options_;
-  std::vector<Contest> contests_;
+  std::vector<InputRuns> inputs_;
   Comparison found_;
   bool inferred_ = false;
   std::mutex mutex_;
@@ -242,7 +242,7 @@ Comparison compare(const std::vector<io::Input>& inputs, const CompareOptions& o
     throw io::Error({"--judge-by"}, fmt::format("neither more nor fewer {} is better",
                                                 name_of(*options.judged_by)));
   }
-  return Referee(inputs, options).judge();
+  return ComparisonRunner(inputs, options).judge();
 }
 
 }  // namespace fleet::study

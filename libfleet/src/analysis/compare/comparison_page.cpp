@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "fleet/study/report.hpp"
-#include "output/recording.hpp"
+#include "output/report_sink.hpp"
 
 namespace fleet::study {
 namespace {
@@ -34,13 +34,13 @@ PageValue page_differences(const Scores& scores) {
 }
 
 PageValue page_sample(const SampleRun& run, std::size_t most_bytes) {
-  Recording recording(*run.setup);
+  ReportSink sink(*run.setup);
   for (const Decision& decision : run.decisions) {
     // A timeline draws nothing of jobs, and a comparison has no log.
     if (decision.event == Event::job || decision.event == Event::checkpoint) continue;
-    recording.decision(decision);
+    sink.decision(decision);
   }
-  return recording.finish(run.result.end, most_bytes);
+  return sink.finish(run.result.end, most_bytes);
 }
 
 /// The inputs that get a timeline: those with the largest incidents first.

@@ -113,15 +113,15 @@ void follow_up(Demotion& demotion, const std::vector<Burst>& bursts, const Fatal
 
 }  // namespace
 
-std::vector<Demotion> find_demotions(const MatchUp& match, const Sides<Witness>& witnesses,
+std::vector<Demotion> find_demotions(const PairedRun& pair, const Sides<RunLog>& logs,
                                      const Edits& edits) {
-  const Scenario& scenario = match.setups.baseline->scenario;
-  Responses now = strongest_responses(witnesses.candidate.decisions);
+  const Scenario& scenario = pair.setups.baseline->scenario;
+  Responses now = strongest_responses(logs.candidate.decisions);
   std::map<Alert, Demotion> demoted;
-  for (const auto& [key, before] : strongest_responses(witnesses.baseline.decisions)) {
+  for (const auto& [key, before] : strongest_responses(logs.baseline.decisions)) {
     const Then then = now[key].then;
     if (severity_of(then) >= severity_of(before.then) || demoted.contains(key.first) ||
-        !witnesses.candidate.alerts.contains(key)) {
+        !logs.candidate.alerts.contains(key)) {
       continue;
     }
     Signal signal = before.verdict->verdict->signal;
@@ -135,7 +135,7 @@ std::vector<Demotion> find_demotions(const MatchUp& match, const Sides<Witness>&
   if (demoted.empty()) return {};
 
   // Records say what really followed; a scenario's own faults show only in a run.
-  const auto& signals = match.makes_signals() ? witnesses.candidate.shown : scenario.events;
+  const auto& signals = pair.makes_signals() ? logs.candidate.shown : scenario.events;
   const FatalSignals fatal(scenario, signals);
   const Time end = scenario.duration.value_or(signals.empty() ? 0 : signals.back().at);
   std::vector<Demotion> demotions;

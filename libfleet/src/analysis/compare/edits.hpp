@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "match_up.hpp"
+#include "paired_run.hpp"
 
 // What the candidate changed in the rules, and what came of it.
 namespace fleet::study {
@@ -30,7 +30,7 @@ class Edits {
 
 std::string signal_in_words(const Signal& signal, const Vocabulary& names);
 
-std::vector<Demotion> find_demotions(const MatchUp& match, const Sides<Witness>& witnesses,
+std::vector<Demotion> find_demotions(const PairedRun& pair, const Sides<RunLog>& logs,
                                      const Edits& edits);
 
 /// Adds one input's incidents to the comparison's count and groups.

@@ -3,45 +3,45 @@
 #include <cmath>
 
 #include "edits.hpp"
-#include "stretches.hpp"
+#include "episodes.hpp"
 
 namespace fleet::study {
 namespace {
 
-/// Stretches of either run that overlap on one subject.
+/// Episodes of either run that overlap on one subject.
 struct Overlap {
-  const Stretch* opener = nullptr;
+  const Episode* opener = nullptr;
   Time until = 0;
-  Sides<Stretch> sides;
+  Sides<Episode> sides;
 };
 
-std::vector<Overlap> overlaps_of(const Sides<std::vector<Stretch>>& stretches) {
-  std::vector<std::pair<const Stretch*, bool>> all;
-  for (const Stretch& each : stretches.baseline) all.emplace_back(&each, false);
-  for (const Stretch& each : stretches.candidate) all.emplace_back(&each, true);
+std::vector<Overlap> overlaps_of(const Sides<std::vector<Episode>>& episodes) {
+  std::vector<std::pair<const Episode*, bool>> all;
+  for (const Episode& each : episodes.baseline) all.emplace_back(&each, false);
+  for (const Episode& each : episodes.candidate) all.emplace_back(&each, true);
   std::stable_sort(all.begin(), all.end(), [](const auto& a, const auto& b) {
     return std::tie(a.first->about, a.first->subject, a.first->from) <
            std::tie(b.first->about, b.first->subject, b.first->from);
   });
   std::vector<Overlap> overlaps;
-  for (const auto& [stretch, candidate] : all) {
+  for (const auto& [episode, candidate] : all) {
     const Overlap* const last = overlaps.empty() ? nullptr : &overlaps.back();
-    if (last == nullptr || last->opener->about != stretch->about ||
-        last->opener->subject != stretch->subject || stretch->from > last->until) {
-      overlaps.push_back({stretch});
+    if (last == nullptr || last->opener->about != episode->about ||
+        last->opener->subject != episode->subject || episode->from > last->until) {
+      overlaps.push_back({episode});
     }
     Overlap& overlap = overlaps.back();
-    overlap.until = std::max(overlap.until, stretch->until);
-    (candidate ? overlap.sides.candidate : overlap.sides.baseline).absorb(*stretch);
+    overlap.until = std::max(overlap.until, episode->until);
+    (candidate ? overlap.sides.candidate : overlap.sides.baseline).absorb(*episode);
   }
   return overlaps;
 }
 
 /// How long a drain takes depends on where jobs happen to be, so it counts only if the drain
 /// contract has changed.
-bool handled_alike(const Sides<Stretch>& sides, bool same_drain) {
+bool handled_alike(const Sides<Episode>& sides, bool same_drain) {
   const auto close = [](double a, double b) { return std::abs(a - b) <= 0.01 * std::max(a, b); };
-  const auto hours = [&](const Stretch& side) {
+  const auto hours = [&](const Episode& side) {
     return in_hours(side.away - (same_drain ? side.draining : 0));
   };
   return sides.baseline.steps == sides.candidate.steps &&
@@ -49,15 +49,15 @@ bool handled_alike(const Sides<Stretch>& sides, bool same_drain) {
          (same_drain || close(sides.baseline.lost_gpu_hours, sides.candidate.lost_gpu_hours));
 }
 
-std::string_view rule_of(const Stretch& side) {
+std::string_view rule_of(const Episode& side) {
   return side.verdict == nullptr ? "" : side.verdict->rule;
 }
 
-IncidentGroup responsible_for(const Sides<Stretch>& sides, const Edits& edits) {
+IncidentGroup responsible_for(const Sides<Episode>& sides, const Edits& edits) {
   const auto& [before, after] = sides;
   const Duration longer = std::abs(after.away - before.away);
   const bool waits_explain = longer > 0 && 2 * std::abs(after.held - before.held) > longer;
-  const bool only_waits = before.deeds == after.deeds && before.steps != after.steps;
+  const bool only_waits = before.actions == after.actions && before.steps != after.steps;
   if (waits_explain || only_waits) {
     const bool by_after =
         before.guard.empty() || (!after.guard.empty() && after.held > before.held);
@@ -73,10 +73,10 @@ IncidentGroup responsible_for(const Sides<Stretch>& sides, const Edits& edits) {
 }
 
 Incident incident_of(const Overlap& overlap, const Scenario& scenario) {
-  const Stretch& opener = *overlap.opener;
+  const Episode& opener = *overlap.opener;
   const NodeId node = opener.about == About::node ? opener.subject : no_id;
   const std::uint32_t gpus = node == no_id ? 0 : scenario.fleet.group(node).gpus;
-  const auto handling = [&](const Stretch& side) {
+  const auto handling = [&](const Episode& side) {
     return Handling{std::string(rule_of(side)), side.steps, in_hours(side.away),
                     in_hours(side.away) * gpus + side.lost_gpu_hours};
   };
@@ -97,11 +97,11 @@ Incident incident_of(const Overlap& overlap, const Scenario& scenario) {
 
 void add_incidents(Comparison& comparison, std::size_t input, const Edits& edits) {
   const InputComparison& runs = comparison.inputs[input];
-  const Sides<std::vector<Stretch>> stretches{stretches_of(runs.baseline),
-                                              stretches_of(runs.candidate)};
+  const Sides<std::vector<Episode>> episodes{episodes_of(runs.baseline),
+                                              episodes_of(runs.candidate)};
   const bool same_drain = runs.baseline.setup->policy.drain == runs.candidate.setup->policy.drain;
   std::vector<IncidentGroup>& groups = comparison.groups;
-  for (const Overlap& overlap : overlaps_of(stretches)) {
+  for (const Overlap& overlap : overlaps_of(episodes)) {
     ++comparison.incidents;
     if (handled_alike(overlap.sides, same_drain)) continue;
     const IncidentGroup wanted = responsible_for(overlap.sides, edits);

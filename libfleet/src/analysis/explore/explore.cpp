@@ -11,7 +11,7 @@
 #include <tuple>
 
 #include "analysis/parallel.hpp"
-#include "brief.hpp"
+#include "search_config.hpp"
 
 namespace fleet::study {
 namespace {
@@ -44,45 +44,45 @@ void each_transition(const auto& visit) {
   }
 }
 
-Exploration blank_exploration(const Brief& brief, std::uint64_t first_seed) {
-  Exploration blank{brief.policy.name, first_seed, 0, brief.standard.names()};
+Exploration blank_exploration(const SearchConfig& config, std::uint64_t first_seed) {
+  Exploration blank{config.policy.name, first_seed, 0, config.properties.names()};
   for (const std::string_view name : trouble_names) blank.troubles.push_back({std::string(name)});
-  for (const Rule& rule : brief.policy.rules) blank.rules.push_back({rule.name});
-  for (const Guard& guard : brief.policy.guards) blank.guards.push_back({guard.name});
+  for (const Rule& rule : config.policy.rules) blank.rules.push_back({rule.name});
+  for (const Guard& guard : config.policy.guards) blank.guards.push_back({guard.name});
   each_transition([&](State from, State to) {
     blank.transitions.push_back({fmt::format("{} -> {}", name_of(from), name_of(to))});
   });
   return blank;
 }
 
-void count_storm(Exploration& tally, const Storm& storm, Hearing hearing) {
+void count_storm(Exploration& tally, const Storm& storm, CheckResult checked) {
   const auto count = [](std::vector<Reach>& all, const auto& reached) {
     for (std::size_t index = 0; index < all.size(); ++index)
       all[index].storms += reached(index) ? 1 : 0;
   };
   ++tally.storms;
   count(tally.troubles, [&](auto at) { return storm.troubles.contains(static_cast<Trouble>(at)); });
-  count(tally.rules, [&](auto at) -> bool { return hearing.rules[at]; });
-  count(tally.guards, [&](auto at) -> bool { return hearing.guards[at]; });
+  count(tally.rules, [&](auto at) -> bool { return checked.rules[at]; });
+  count(tally.guards, [&](auto at) -> bool { return checked.guards[at]; });
   auto next = tally.transitions.begin();
   each_transition([&](State from, State to) {
-    (next++)->storms += hearing.transitions[static_cast<std::size_t>(from)].contains(to) ? 1 : 0;
+    (next++)->storms += checked.transitions[static_cast<std::size_t>(from)].contains(to) ? 1 : 0;
   });
-  for (Failure& failure : hearing.failures) {
+  for (Failure& failure : checked.failures) {
     add_counterexample(tally.found, {std::move(failure.property), std::move(failure.cause), 1,
                                      storm.seed, storm.events()});
   }
 }
 
 /// A misspelled line of the user's would otherwise hold of every storm.
-void check_added_lines(const Brief& brief) {
+void check_added_lines(const SearchConfig& config) {
   constexpr std::uint64_t sample = 500;
-  Court court(brief.policy, brief.standard);
-  for (std::size_t line = 0; line < brief.standard.added.size(); ++line) {
+  PropertyChecker checker(config.policy, config.properties);
+  for (std::size_t line = 0; line < config.properties.added.size(); ++line) {
     for (std::uint64_t seed = 1;; ++seed) {
-      const std::string why = court.hear(scenario_of(brew(brief.climate, seed))).unfit[line];
+      const std::string why = checker.check(scenario_of(generate_storm(config.generator, seed))).unfit[line];
       if (why.empty()) break;
-      if (seed == sample) throw io::Error(brief.standard.added[line].where, why);
+      if (seed == sample) throw io::Error(config.properties.added[line].where, why);
     }
   }
 }
@@ -91,10 +91,10 @@ void check_added_lines(const Brief& brief) {
 /// of time is the same as one that was given fewer seeds.
 class Search {
  public:
-  Search(const Brief& brief, const ExploreOptions& options)
-      : brief_(brief),
+  Search(const SearchConfig& config, const ExploreOptions& options)
+      : config_(config),
         options_(options),
-        blank_(blank_exploration(brief, options.first_seed)),
+        blank_(blank_exploration(config, options.first_seed)),
         total_(blank_) {}
 
   Exploration run() && {
@@ -136,12 +136,12 @@ class Search {
   void run_batch(std::uint64_t batch, Stop& stop) {
     const std::uint64_t first = batch * storms_in_a_batch;
     const std::uint64_t end = std::min(first + storms_in_a_batch, options_.seeds);
-    Court court(brief_.policy, brief_.standard);
+    PropertyChecker checker(config_.policy, config_.properties);
     Exploration tally = blank_;
     for (std::uint64_t index = first; index < end && (index == 0 || !time_is_up()); ++index) {
       stop.progress(0);
-      const Storm storm = brew(brief_.climate, options_.first_seed + index);
-      count_storm(tally, storm, court.hear(scenario_of(storm), &stop));
+      const Storm storm = generate_storm(config_.generator, options_.first_seed + index);
+      count_storm(tally, storm, checker.check(scenario_of(storm), &stop));
       ++done_;
     }
     const bool whole = tally.storms == end - first;
@@ -153,7 +153,7 @@ class Search {
     if (!whole) throw TimeIsUp();
   }
 
-  const Brief& brief_;
+  const SearchConfig& config_;
   const ExploreOptions& options_;
   const Exploration blank_;
   const Clock::time_point began_ = Clock::now();
@@ -172,11 +172,11 @@ Exploration explore(const ExploreOptions& options) {
   if (options.first_seed > last_seed || options.seeds - 1 > last_seed - options.first_seed) {
     throw io::Error(fmt::format("the seeds run past the last, {}", last_seed));
   }
-  const Brief brief = read_brief(options);
-  check_added_lines(brief);
-  Exploration exploration = Search(brief, options).run();
-  exploration.notes = brief.notes;
-  exploration.warnings = brief.warnings;
+  const SearchConfig config = read_search_config(options);
+  check_added_lines(config);
+  Exploration exploration = Search(config, options).run();
+  exploration.notes = config.notes;
+  exploration.warnings = config.warnings;
 
   Work work{options.work.threads};
   if (options.work.progress) {
@@ -186,7 +186,7 @@ Exploration explore(const ExploreOptions& options) {
     };
   }
   parallel_for(exploration.found.size(), work, [&](std::size_t index, Stop& stop) {
-    write_up(exploration.found[index], brief, stop);
+    write_up(exploration.found[index], config, stop);
   });
   return exploration;
 }

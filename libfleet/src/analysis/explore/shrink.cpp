@@ -17,8 +17,8 @@ void drop_nodes(Storm& storm, std::size_t from, std::size_t count) {
   const auto gone = [&](NodeId node) {
     return node != no_id && !std::binary_search(storm.nodes.begin(), storm.nodes.end(), node);
   };
-  for (Blow& blow : storm.blows) std::erase_if(blow.nodes, gone);
-  std::erase_if(storm.blows, [](const Blow& blow) { return blow.nodes.empty(); });
+  for (InjectedFault& fault : storm.faults) std::erase_if(fault.nodes, gone);
+  std::erase_if(storm.faults, [](const InjectedFault& fault) { return fault.nodes.empty(); });
   std::erase_if(storm.orders, [&](const ScriptedOrder& order) { return gone(order.node); });
   std::erase_if(storm.world.scripts, [&](const auto& entry) { return gone(entry.first); });
   for (Job& job : storm.jobs) {
@@ -35,7 +35,7 @@ void close_ranks(Storm& storm) {
     node = static_cast<Id>(std::lower_bound(old.begin(), old.end(), node) - old.begin());
   };
   std::for_each(storm.nodes.begin(), storm.nodes.end(), move);
-  for (Blow& blow : storm.blows) std::for_each(blow.nodes.begin(), blow.nodes.end(), move);
+  for (InjectedFault& fault : storm.faults) std::for_each(fault.nodes.begin(), fault.nodes.end(), move);
   for (ScriptedOrder& order : storm.orders) move(order.node);
   for (const auto& [node, script] : std::exchange(storm.world.scripts, {})) {
     NodeId moved = node;
@@ -47,24 +47,24 @@ void close_ranks(Storm& storm) {
 std::vector<Time*> times_of(Storm& storm) {
   std::vector<Time*> times;
   for (Job& job : storm.jobs) times.push_back(&job.at);
-  for (Blow& blow : storm.blows) times.push_back(&blow.at);
+  for (InjectedFault& fault : storm.faults) times.push_back(&fault.at);
   for (ScriptedOrder& order : storm.orders) times.push_back(&order.at);
   return times;
 }
 
 class Shrinker {
  public:
-  Shrinker(Storm storm, const Failure& failure, Court& court, Sink& stop)
-      : storm_(std::move(storm)), failure_(failure), court_(court), stop_(stop) {}
+  Shrinker(Storm storm, const Failure& failure, PropertyChecker& checker, Sink& stop)
+      : storm_(std::move(storm)), failure_(failure), checker_(checker), stop_(stop) {}
 
   Storm shrink() && {
     for (int pass = 0; pass < most_shrinking_passes && std::exchange(changed_, false); ++pass) {
       drop_each(&Storm::orders);
-      drop_each(&Storm::blows);
+      drop_each(&Storm::faults);
       drop_each(&Storm::jobs);
       shrink_fleet();
       shrink_world();
-      for (std::size_t index = 0; index < storm_.blows.size(); ++index) shrink_blow(index);
+      for (std::size_t index = 0; index < storm_.faults.size(); ++index) shrink_fault(index);
       for (std::size_t index = 0; index < storm_.jobs.size(); ++index) shrink_job(index);
       for (ScriptedOrder& order : storm_.orders) put(order.down, 0);
       round_times();
@@ -76,14 +76,14 @@ class Shrinker {
  private:
   bool fails(const Storm& storm) {
     stop_.progress(0);
-    const Hearing hearing = court_.hear(scenario_of(storm), &stop_);
-    const Failure* const found = hearing.find(failure_);
+    const CheckResult checked = checker_.check(scenario_of(storm), &stop_);
+    const Failure* const found = checked.find(failure_);
     if (found != nullptr) shows_at_ = found->at;
     changed_ = changed_ || found != nullptr;
     return found != nullptr;
   }
 
-  /// Ends the life of every reference into the storm, if it succeeds.
+  /// On success, references into the storm are invalid.
   bool attempt(const std::function<void(Storm&)>& change) {
     Storm candidate = storm_;
     change(candidate);
@@ -131,12 +131,12 @@ class Shrinker {
               });
     if (storm_.nodes.back() >= storm_.nodes.size()) attempt(close_ranks);
     // The built-in sites differ only in their switches, and the first is the plainest.
-    put(storm_.site, storm_.climate->sites.data());
+    put(storm_.site, storm_.generator->sites.data());
   }
 
   void shrink_world() {
     Physics& world = storm_.world;
-    const Physics& given = storm_.climate->world;
+    const Physics& given = storm_.generator->world;
     for (auto& [node, script] : world.scripts) {
       for (const ScriptKey& key : script_keys) lower(script.*key.times, 0);
     }
@@ -156,31 +156,31 @@ class Shrinker {
     put(storm_.seed, 1);
   }
 
-  void shrink_blow(std::size_t index) {
-    Blow& blow = storm_.blows[index];
-    FaultType& type = blow.type;
+  void shrink_fault(std::size_t index) {
+    InjectedFault& fault = storm_.faults[index];
+    FaultType& type = fault.type;
     const FaultType usual;
-    // A switch's fault that spared some of its nodes would be another story.
+    // A switch's fault must keep all of its nodes, or it becomes another kind of fault.
     if (type.origin != Origin::shared) {
-      by_halves([&] { return blow.nodes.size(); },
+      by_halves([&] { return fault.nodes.size(); },
                 [&](std::size_t from, std::size_t count) {
-                  std::vector<NodeId> fewer = blow.nodes;
+                  std::vector<NodeId> fewer = fault.nodes;
                   const auto first = fewer.begin() + static_cast<std::ptrdiff_t>(from);
                   fewer.erase(first, first + static_cast<std::ptrdiff_t>(count));
-                  put(blow.nodes, std::move(fewer));
+                  put(fault.nodes, std::move(fewer));
                 });
     }
-    put(blow.spread, 0);
+    put(fault.spread, 0);
     put(type.survives, 0);
     put(type.slips, 0);
     put(type.returns, 0);
     put(type.returns_after, usual.returns_after);
     put(type.reminds, usual.reminds);
     if (type.origin == Origin::noise && !type.signals.empty()) put(type.signals[0].every, never);
-    const FaultType& plainest = storm_.climate->lasting.front();
+    const FaultType& plainest = storm_.generator->lasting.front();
     if (type.origin != Origin::node || type.name == plainest.name) return;
     attempt([&](Storm& storm) {
-      FaultType& plain = storm.blows[index].type;
+      FaultType& plain = storm.faults[index].type;
       plain.name = plainest.name;
       plain.signals = plainest.signals;
       plain.effect = plainest.effect;
@@ -217,7 +217,7 @@ class Shrinker {
     });
   }
 
-  /// A breach that shows early needs no calm after it.
+  /// A breach that shows early needs no fault-free time after it.
   void cut_short() {
     if (!fails(storm_) || shows_at_ == never) return;
     Time last = shows_at_;
@@ -230,7 +230,7 @@ class Shrinker {
 
   Storm storm_;
   const Failure& failure_;
-  Court& court_;
+  PropertyChecker& checker_;
   Sink& stop_;
   bool changed_ = true;
   Time shows_at_ = never;
@@ -238,8 +238,8 @@ class Shrinker {
 
 }  // namespace
 
-Storm shrink(Storm storm, const Failure& failure, Court& court, Sink& stop) {
-  return Shrinker(std::move(storm), failure, court, stop).shrink();
+Storm shrink(Storm storm, const Failure& failure, PropertyChecker& checker, Sink& stop) {
+  return Shrinker(std::move(storm), failure, checker, stop).shrink();
 }
 
 }  // namespace fleet::study

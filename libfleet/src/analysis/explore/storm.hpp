@@ -41,7 +41,7 @@ struct Site {
 };
 
 /// What all the storms of a search draw on.
-struct Climate {
+struct GeneratorConfig {
   std::vector<Site> sites;
   bool whole_site = false;  ///< It is the user's, so a storm takes all of it.
   Physics world;
@@ -52,7 +52,7 @@ struct Climate {
 };
 
 /// One line of `faults:`.
-struct Blow {
+struct InjectedFault {
   Time at = 0;
   FaultType type;
   std::vector<NodeId> nodes;  ///< Ascending.
@@ -61,7 +61,7 @@ struct Blow {
 
 /// A run, in a form that can be shrunk and written out. Its node ids are the site's.
 struct Storm {
-  const Climate* climate = nullptr;
+  const GeneratorConfig* generator = nullptr;
   const Site* site = nullptr;
   std::uint64_t seed = 1;
   Duration duration = 0;
@@ -69,11 +69,11 @@ struct Storm {
   std::vector<NodeId> nodes;  ///< Ascending.
   Physics world;
   std::vector<Job> jobs;  ///< Their ids are given when the scenario is built.
-  std::vector<Blow> blows;
+  std::vector<InjectedFault> faults;
   std::vector<ScriptedOrder> orders;
 
   [[nodiscard]] std::uint64_t events() const {
-    return jobs.size() + blows.size() + orders.size() + world.scripts.size();
+    return jobs.size() + faults.size() + orders.size() + world.scripts.size();
   }
 };
 
@@ -93,10 +93,10 @@ inline constexpr std::array<ScriptKey, 7> script_keys{{
 }};
 
 /// The built-in faults and fleets, with what the user's scenario adds or replaces.
-Climate climate_of(const Scenario& given, bool has_fleet, bool has_store);
+GeneratorConfig generator_config(const Scenario& given, bool has_fleet, bool has_store);
 
 /// It knows nothing of the policy, so every policy meets the same storms.
-Storm brew(const Climate& climate, std::uint64_t seed);
+Storm generate_storm(const GeneratorConfig& generator, std::uint64_t seed);
 
 std::string job_name(const Storm& storm, std::size_t index);
 Scenario scenario_of(const Storm& storm);

@@ -62,7 +62,7 @@ Scenario scenario_of(const Storm& storm) {
   for (const NodeId node : storm.nodes) {
     numbers[node] = scenario.names.nodes.intern(storm.site->nodes[node]);
   }
-  scenario.names.words = storm.climate->words;
+  scenario.names.words = storm.generator->words;
   scenario.fleet = part_of_fleet(storm.site->fleet, storm.nodes, numbers);
   scenario.world.scripts.clear();
   for (const auto& [node, script] : storm.world.scripts) {
@@ -72,11 +72,11 @@ Scenario scenario_of(const Storm& storm) {
   for (std::size_t index = 0; index < storm.jobs.size(); ++index) {
     scenario.jobs[index].id = scenario.names.jobs.intern(job_name(storm, index));
   }
-  scenario.fault_types.reserve(storm.blows.size());
-  for (const Blow& blow : storm.blows) {
-    scenario.faults.push_back({blow.at, static_cast<Id>(scenario.fault_types.size()),
-                               renumbered(blow.nodes, numbers), blow.spread});
-    scenario.fault_types.push_back(blow.type);
+  scenario.fault_types.reserve(storm.faults.size());
+  for (const InjectedFault& fault : storm.faults) {
+    scenario.faults.push_back({fault.at, static_cast<Id>(scenario.fault_types.size()),
+                               renumbered(fault.nodes, numbers), fault.spread});
+    scenario.fault_types.push_back(fault.type);
   }
   scenario.orders = storm.orders;
   for (ScriptedOrder& order : scenario.orders) {

@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "analysis/property_watch.hpp"
-#include "brief.hpp"
+#include "search_config.hpp"
 #include "fleet/kernel/hash.hpp"
 #include "shrink.hpp"
 #include "util/text.hpp"
@@ -33,42 +33,42 @@ std::string file_name_of(const Counterexample& found) {
   return fmt::format("{}-{:04x}.yaml", name, fleet::detail::mix(hash) & 0xFFFFU);
 }
 
-std::string expect_entry(const Failure& failure, const Standard& standard) {
+std::string expect_entry(const Failure& failure, const PropertySet& properties) {
   if (failure.property == engine_property) return "";
   const std::string name = to_one_line(io::yaml::string(failure.property));
   std::string line = fmt::format("{{property: {}}}", name);
-  for (const io::Expectation& tuned : standard.tuned) {
+  for (const io::Expectation& tuned : properties.tuned) {
     if (tuned.property == failure.property) line = tuned.text;
   }
   const auto built_in = enum_named<io::Property>(failure.property);
   if (!built_in) return fmt::format("expect:\n  - {{property: {}, {}}}\n", name, failure.cause);
   return fmt::format("expect:\n  # {}\n  - {}\n",
-                     io::property_in_words(*built_in, standard.settings), line);
+                     io::property_in_words(*built_in, properties.settings), line);
 }
 
 /// Loads the text as `fleetsim run` would, and holds it to its own `expect:` line.
-bool fails_when_loaded(const std::string& text, const Failure& failure, const Brief& brief,
+bool fails_when_loaded(const std::string& text, const Failure& failure, const SearchConfig& config,
                        Sink& stop) {
   // The policy's entry has been checked, and its path may lead through a folder not yet made.
   const io::Setup setup = io::parse_scenario(fmt::format("version: 1\n{}", text),
                                              "the shrunk scenario", {.policy = "none"});
-  const Standard own = failure.property == engine_property
-                           ? brief.standard
-                           : standard_of(setup.expectations, {failure.property}, {});
-  return Court(brief.policy, own).hear(setup.scenario, &stop).find(failure) != nullptr;
+  const PropertySet own = failure.property == engine_property
+                           ? config.properties
+                           : property_set(setup.expectations, {failure.property}, {});
+  return PropertyChecker(config.policy, own).check(setup.scenario, &stop).find(failure) != nullptr;
 }
 
 }  // namespace
 
-void write_up(Counterexample& found, const Brief& brief, Sink& stop) {
+void write_up(Counterexample& found, const SearchConfig& config, Sink& stop) {
   using io::printable;
   const Failure wanted{found.property, found.cause};
-  Court court(brief.policy, brief.standard);
-  const Storm storm = shrink(brew(brief.climate, found.seed), wanted, court, stop);
-  const Hearing hearing = court.hear(scenario_of(storm), &stop);
-  const std::string body = storm_yaml(storm) + expect_entry(wanted, brief.standard);
-  const Failure* const failure = hearing.find(wanted);
-  if (failure == nullptr || !fails_when_loaded(body, wanted, brief, stop)) {
+  PropertyChecker checker(config.policy, config.properties);
+  const Storm storm = shrink(generate_storm(config.generator, found.seed), wanted, checker, stop);
+  const CheckResult checked = checker.check(scenario_of(storm), &stop);
+  const std::string body = storm_yaml(storm) + expect_entry(wanted, config.properties);
+  const Failure* const failure = checked.find(wanted);
+  if (failure == nullptr || !fails_when_loaded(body, wanted, config, stop)) {
     throw std::logic_error(fmt::format("seed {} breaks {}, but its scenario does not:\n{}",
                                        found.seed, found.property, body));
   }
@@ -82,7 +82,7 @@ void write_up(Counterexample& found, const Brief& brief, Sink& stop) {
       "# Breaks {}: {}.\n# A{}.\n# Shrunk by `fleetsim explore` from the storm of seed {}.\n"
       "version: 1\nsynthetic: true\n{}{}",
       printable(found.property), printable(found.cause), printable(found.what.substr(1)),
-      found.seed, brief.policy_yaml, body);
+      found.seed, config.policy_yaml, body);
 }
 
 }  // namespace fleet::study

@@ -15,12 +15,12 @@ namespace {
 
 using Task = std::function<void(std::size_t, Stop&)>;
 
-class Crew {
+class ThreadPool {
  public:
-  Crew(std::size_t count, const Task& task) : count_(count), task_(task), first_failed_(count) {}
-  Crew(const Crew&) = delete;
-  Crew& operator=(const Crew&) = delete;
-  ~Crew() {
+  ThreadPool(std::size_t count, const Task& task) : count_(count), task_(task), first_failed_(count) {}
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
+  ~ThreadPool() {
     stop_.request();
     for (std::thread& thread : threads_) thread.join();
   }
@@ -76,12 +76,12 @@ class Crew {
 }  // namespace
 
 void parallel_for(std::size_t count, const Work& work, const Task& task) {
-  Crew crew(count, task);
-  crew.start(std::min<std::size_t>(count, work.threads == 0 ? io::usable_cores() : work.threads));
+  ThreadPool pool(count, task);
+  pool.start(std::min<std::size_t>(count, work.threads == 0 ? io::usable_cores() : work.threads));
   for (bool finished = false; !finished;) {
-    finished = crew.finished();
-    if (finished) crew.pass_on_failure();
-    if (work.progress && !work.progress(crew.done(), count)) throw Cancelled();
+    finished = pool.finished();
+    if (finished) pool.pass_on_failure();
+    if (work.progress && !work.progress(pool.done(), count)) throw Cancelled();
   }
 }
 

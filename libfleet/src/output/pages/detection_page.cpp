@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "fleet/io/report.hpp"
-#include "output/recording.hpp"
+#include "output/report_sink.hpp"
 
 namespace fleet::io {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "output/recording.hpp"
+#include "output/report_sink.hpp"
 
 namespace fleet::io {
 

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "output/recording.hpp"
+#include "output/report_sink.hpp"
 
 namespace fleet::io {
 

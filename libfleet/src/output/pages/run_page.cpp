@@ -1,7 +1,7 @@
 #include "fleet/io/report.hpp"
 #include "fleet/io/simulate.hpp"
 #include "fleet/io/summary.hpp"
-#include "output/recording.hpp"
+#include "output/report_sink.hpp"
 #include "util/text.hpp"
 
 namespace fleet::io {
@@ -40,7 +40,7 @@ class RecordedRunReport : public RunReport {
 
  private:
   const Setup& setup_;
-  Recording recording_;
+  ReportSink recording_;
 };
 
 }  // namespace

@@ -28,7 +28,7 @@ Site built_in_site(int per_switch, bool spine) {
   return {std::move(scenario.names.nodes), std::move(scenario.fleet)};
 }
 
-void add_fault_types(Climate& climate, const Scenario& source) {
+void add_fault_types(GeneratorConfig& generator, const Scenario& source) {
   const std::vector<Assumption>& assumed = source.inference.assumptions;
   for (Id id = 0; id < source.fault_types.size(); ++id) {
     FaultType type = source.fault_types[id];
@@ -40,34 +40,34 @@ void add_fault_types(Climate& climate, const Scenario& source) {
     for (Symptom& symptom : type.signals) {
       Signal& signal = symptom.signal;
       for (NameId* word : {&signal.gpu, &signal.name, &signal.detail, &signal.source}) {
-        if (*word != no_id) *word = climate.words.intern(source.names.words[*word]);
+        if (*word != no_id) *word = generator.words.intern(source.names.words[*word]);
       }
       signal.file = no_id;
     }
     type.signature.clear();
-    auto& own = type.cured_by == cured_by_time ? climate.passing : climate.lasting;
+    auto& own = type.cured_by == cured_by_time ? generator.passing : generator.lasting;
     auto& list = type.origin == Origin::node     ? own
-                 : type.origin == Origin::shared ? climate.shared
-                                                 : climate.noise;
+                 : type.origin == Origin::shared ? generator.shared
+                                                 : generator.noise;
     if (find_named(list, type.name) == nullptr) list.push_back(std::move(type));
   }
 }
 
 }  // namespace
 
-Climate climate_of(const Scenario& given, bool has_fleet, bool has_store) {
-  Climate climate{.whole_site = has_fleet, .world = given.world, .fixed_store = has_store};
+GeneratorConfig generator_config(const Scenario& given, bool has_fleet, bool has_store) {
+  GeneratorConfig generator{.whole_site = has_fleet, .world = given.world, .fixed_store = has_store};
   if (has_fleet) {
-    climate.sites.push_back({given.names.nodes, given.fleet});
+    generator.sites.push_back({given.names.nodes, given.fleet});
   } else {
-    climate.sites = {built_in_site(8, false), built_in_site(4, true), built_in_site(16, false)};
+    generator.sites = {built_in_site(8, false), built_in_site(4, true), built_in_site(16, false)};
   }
-  climate.world.scripts.clear();
-  climate.world.people.shifts.clear();
-  climate.words.intern(unreachable_alert);
-  add_fault_types(climate, built_in_scenario(std::string(*io::embedded(storm_table))));
-  add_fault_types(climate, given);
-  return climate;
+  generator.world.scripts.clear();
+  generator.world.people.shifts.clear();
+  generator.words.intern(unreachable_alert);
+  add_fault_types(generator, built_in_scenario(std::string(*io::embedded(storm_table))));
+  add_fault_types(generator, given);
+  return generator;
 }
 
 }  // namespace fleet::study

@@ -1,4 +1,4 @@
-#include "brief.hpp"
+#include "search_config.hpp"
 
 #include <fmt/core.h>
 
@@ -76,7 +76,7 @@ std::string policy_yaml_of(const Policy& policy, const ExploreOptions& options,
 
 }  // namespace
 
-Brief read_brief(const ExploreOptions& options) {
+SearchConfig read_search_config(const ExploreOptions& options) {
   const std::string& path = options.scenario;
   const std::string text = path.empty() ? "version: 1\n" : options.files.read(path);
   const yaml::Value root = yaml::parse(text, path);
@@ -92,10 +92,10 @@ Brief read_brief(const ExploreOptions& options) {
   const bool has_store = (world != nullptr && world->find("store") != nullptr) ||
                          sets_below(options, "world.store") || given.world.store != Physics().store;
 
-  Brief brief{.policy = setup.policy,
+  SearchConfig config{.policy = setup.policy,
               .policy_yaml = policy_yaml_of(setup.policy, options, root),
-              .climate = climate_of(given, has_fleet, has_store),
-              .standard = standard_of(setup.expectations, options.only, options.waive),
+              .generator = generator_config(given, has_fleet, has_store),
+              .properties = property_set(setup.expectations, options.only, options.waive),
               .notes = setup.notes,
               .warnings = setup.warnings};
   io::Words unused;
@@ -110,9 +110,9 @@ Brief read_brief(const ExploreOptions& options) {
     unused.emplace_back("expect lines with no 'property', or with 'under'");
   }
   if (!unused.empty()) {
-    brief.warnings.push_back("storms do not use the scenario's " + io::join(unused, ", "));
+    config.warnings.push_back("storms do not use the scenario's " + io::join(unused, ", "));
   }
-  return brief;
+  return config;
 }
 
 }  // namespace fleet::study

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "trial.hpp"
+#include "property_checker.hpp"
 #include "util/text.hpp"
 
 namespace fleet::study {
@@ -24,7 +24,7 @@ void tune(io::PropertySettings& settings, const io::PropertyClaim& claim) {
 
 }  // namespace
 
-std::vector<std::string> Standard::names() const {
+std::vector<std::string> PropertySet::names() const {
   std::vector<std::string> all;
   for (const std::string_view name : io::property_names) {
     if (built_in.contains(*enum_named<io::Property>(name))) all.emplace_back(name);
@@ -35,9 +35,9 @@ std::vector<std::string> Standard::names() const {
   return all;
 }
 
-Standard standard_of(const std::vector<io::Expectation>& lines,
+PropertySet property_set(const std::vector<io::Expectation>& lines,
                      const std::vector<std::string>& only, const std::vector<std::string>& waive) {
-  Standard standard{.built_in = EnumSet<io::Property>::all()};
+  PropertySet properties{.built_in = EnumSet<io::Property>::all()};
   std::vector<std::string> waived = waive;
   for (const io::Expectation& line : lines) {
     if (line.property.empty() || !line.under.empty()) continue;
@@ -46,19 +46,19 @@ Standard standard_of(const std::vector<io::Expectation>& lines,
       throw io::Error(line.where, "the name 'engine' is kept for bugs in fleetsim itself");
     }
     if (claim == nullptr) {
-      standard.added.push_back(line);
+      properties.added.push_back(line);
       continue;
     }
-    for (const io::Expectation& earlier : standard.tuned) {
+    for (const io::Expectation& earlier : properties.tuned) {
       if (earlier.property != line.property) continue;
       throw io::Error(line.where, fmt::format("the property {} is set twice", line.property));
     }
-    standard.tuned.push_back(line);
-    tune(standard.settings, *claim);
+    properties.tuned.push_back(line);
+    tune(properties.settings, *claim);
     if (claim->waived) waived.push_back(line.property);
   }
 
-  const std::vector<std::string> known = standard.names();
+  const std::vector<std::string> known = properties.names();
   for (const auto& [option, names] : {std::pair{"--only", &only}, {"--waive", &waive}}) {
     for (const std::string& name : *names) {
       if (lists(known, name)) continue;
@@ -68,13 +68,13 @@ Standard standard_of(const std::vector<io::Expectation>& lines,
   const auto judged = [&](std::string_view name) {
     return !lists(waived, name) && (only.empty() || lists(only, name));
   };
-  standard.built_in = {};
+  properties.built_in = {};
   for (const std::string_view name : io::property_names) {
-    if (judged(name)) standard.built_in.insert(*enum_named<io::Property>(name));
+    if (judged(name)) properties.built_in.insert(*enum_named<io::Property>(name));
   }
-  std::erase_if(standard.added, [&](const auto& line) { return !judged(line.property); });
-  if (standard.names().empty()) throw io::Error("every property is waived, so none could fail");
-  return standard;
+  std::erase_if(properties.added, [&](const auto& line) { return !judged(line.property); });
+  if (properties.names().empty()) throw io::Error("every property is waived, so none could fail");
+  return properties;
 }
 
 }  // namespace fleet::study

@@ -12,12 +12,12 @@ namespace {
 constexpr Duration storm_and_calm = 100 * day;
 
 /// Each draw has a statement or a braced list of its own, since C++ leaves other orders open.
-class Brewer {
+class StormGenerator {
  public:
-  Brewer(const Climate& climate, std::uint64_t seed)
-      : climate_(climate), draw_(seed, "storm"), storm_{.climate = &climate, .seed = seed} {}
+  StormGenerator(const GeneratorConfig& generator, std::uint64_t seed)
+      : generator_(generator), draw_(seed, "storm"), storm_{.generator = &generator, .seed = seed} {}
 
-  Storm brew() && {
+  Storm generate_storm() && {
     // With all troubles at once they would mask each other, so each seed takes a subset.
     const double density = pick({0.15, 0.3, 0.6});
     for (std::size_t index = 0; index < trouble_names.size(); ++index) {
@@ -26,16 +26,16 @@ class Brewer {
     span_ = pick({10 * minute, 2 * hour, 12 * hour, 4 * day});
     choose_nodes();
     set_world();
-    repeat(below(3), &Brewer::add_job);
-    add(Trouble::partitions, 3, &Brewer::add_partition);
-    add(Trouble::hardware_faults, 7, &Brewer::add_hardware_fault);
-    add(Trouble::buggy_jobs, 5, &Brewer::add_buggy_job);
-    add(Trouble::switch_faults, 3, &Brewer::add_switch_fault);
-    add(Trouble::noisy_rollouts, 2, &Brewer::add_rollout);
-    add(Trouble::bad_tests, 3, &Brewer::add_bad_test);
-    add(Trouble::bad_actions, 3, &Brewer::add_bad_action);
-    add(Trouble::meddling_people, 3, &Brewer::add_deed);
-    add(Trouble::controller_restarts, 3, &Brewer::add_restart);
+    repeat(below(3), &StormGenerator::add_job);
+    add(Trouble::partitions, 3, &StormGenerator::add_partition);
+    add(Trouble::hardware_faults, 7, &StormGenerator::add_hardware_fault);
+    add(Trouble::buggy_jobs, 5, &StormGenerator::add_buggy_job);
+    add(Trouble::switch_faults, 3, &StormGenerator::add_switch_fault);
+    add(Trouble::noisy_rollouts, 2, &StormGenerator::add_rollout);
+    add(Trouble::bad_tests, 3, &StormGenerator::add_bad_test);
+    add(Trouble::bad_actions, 3, &StormGenerator::add_bad_action);
+    add(Trouble::meddling_people, 3, &StormGenerator::add_deed);
+    add(Trouble::controller_restarts, 3, &StormGenerator::add_restart);
     return std::move(storm_);
   }
 
@@ -53,10 +53,10 @@ class Brewer {
     return choices[below(choices.size())];
   }
   [[nodiscard]] bool has(Trouble trouble) const { return storm_.troubles.contains(trouble); }
-  void repeat(std::uint32_t times, void (Brewer::*step)()) {
+  void repeat(std::uint32_t times, void (StormGenerator::*step)()) {
     while (times-- > 0) (this->*step)();
   }
-  void add(Trouble trouble, std::uint32_t most, void (Brewer::*step)()) {
+  void add(Trouble trouble, std::uint32_t most, void (StormGenerator::*step)()) {
     if (has(trouble)) repeat(1 + below(most), step);
   }
 
@@ -67,27 +67,27 @@ class Brewer {
     const Duration range = follows ? pick({10 * second, 5 * minute, hour}) : span_;
     return moments_.emplace_back(from + below(range / second + 1) * second);
   }
-  void let_last(Blow& blow, Duration span) {
-    blow.type.lasts = span;
-    moments_.push_back(blow.at + span);
+  void let_last(InjectedFault& fault, Duration span) {
+    fault.type.lasts = span;
+    moments_.push_back(fault.at + span);
   }
-  /// Likewise, often one of a few.
+  /// Often one of a few nodes, so that troubles meet on one.
   NodeId some_node() { return pick(chance(0.7) ? focus_ : storm_.nodes); }
 
   void choose_nodes() {
-    storm_.site = &pick(climate_.sites);
+    storm_.site = &pick(generator_.sites);
     const Id all = storm_.site->fleet.size();
-    workers_ = climate_.whole_site ? all : pick<Id>({1, 2, 3, 4, 5, 6, 8, 8, 12, 16, 24, 48});
+    workers_ = generator_.whole_site ? all : pick<Id>({1, 2, 3, 4, 5, 6, 8, 8, 12, 16, 24, 48});
     storm_.nodes.resize(workers_);
     std::iota(storm_.nodes.begin(), storm_.nodes.end(), 0);
-    if (!climate_.whole_site && chance(0.3)) storm_.nodes.push_back(all - 2);
+    if (!generator_.whole_site && chance(0.3)) storm_.nodes.push_back(all - 2);
     // Jobs fill the fleet from its front.
     const Id front = pick({std::min<Id>(workers_, 4), workers_});
     for (std::uint32_t count = 1 + below(5); count > 0; --count) focus_.push_back(below(front));
   }
 
   void set_world() {
-    Physics& world = storm_.world = climate_.world;
+    Physics& world = storm_.world = generator_.world;
     const Duration ticket = pick({hour, 4 * hour, 12 * hour});
     if (world.ticket == never) world.ticket = ticket;
     if (has(Trouble::slow_people)) {
@@ -98,7 +98,7 @@ class Brewer {
     storm_.duration = std::max(25 * std::min(world.ticket, 365 * day), storm_and_calm);
     // Under the other two stores work can be lost whatever the policy does.
     const StoreKind store = pick({StoreKind::fenced_at_assignment, StoreKind::conditional});
-    if (!climate_.fixed_store) world.store = store;
+    if (!generator_.fixed_store) world.store = store;
     Delivery& delivery = world.delivery;
     if (has(Trouble::lost_signals)) delivery.lost = pick({0.05, 0.2});
     if (has(Trouble::late_signals)) delivery.late = pick({0.1, 0.5});
@@ -141,18 +141,18 @@ class Brewer {
     if (job.bug->signal.code != 0) job.bug->signal.kind = SignalKind::xid;
   }
 
-  Blow& add_blow(const std::vector<FaultType>& types) {
-    Blow blow{some_time(), pick(types), {some_node()}};
-    if (!storm_.blows.empty() && chance(0.2)) {  // It strikes while the node is still in repair.
-      const Blow& earlier = pick(storm_.blows);
-      blow.nodes = {earlier.nodes[0]};
-      blow.at = earlier.at + below(1800) * second;
+  InjectedFault& add_fault(const std::vector<FaultType>& types) {
+    InjectedFault fault{some_time(), pick(types), {some_node()}};
+    if (!storm_.faults.empty() && chance(0.2)) {  // It strikes while the node is still in repair.
+      const InjectedFault& earlier = pick(storm_.faults);
+      fault.nodes = {earlier.nodes[0]};
+      fault.at = earlier.at + below(1800) * second;
     }
-    return storm_.blows.emplace_back(std::move(blow));
+    return storm_.faults.emplace_back(std::move(fault));
   }
 
   void add_hardware_fault() {
-    FaultType& type = add_blow(climate_.lasting).type;
+    FaultType& type = add_fault(generator_.lasting).type;
     if (chance(0.25)) type.cured_by = cured_by_person;
     if (!has(Trouble::stubborn_faults)) return;
     switch (below(6)) {
@@ -181,34 +181,34 @@ class Brewer {
   }
 
   void add_partition() {
-    Blow& blow = add_blow(climate_.passing);
-    let_last(blow, pick({30 * second, 3 * minute, 20 * minute, 2 * hour}));
+    InjectedFault& fault = add_fault(generator_.passing);
+    let_last(fault, pick({30 * second, 3 * minute, 20 * minute, 2 * hour}));
   }
 
   void add_switch_fault() {
-    Blow& blow = add_blow(climate_.shared);
+    InjectedFault& fault = add_fault(generator_.shared);
     const Fleet& fleet = storm_.site->fleet;
-    const std::vector<PartId>& links = fleet.group(blow.nodes[0]).links;
-    if (links.empty()) return storm_.blows.pop_back();
+    const std::vector<PartId>& links = fleet.group(fault.nodes[0]).links;
+    if (links.empty()) return storm_.faults.pop_back();
     const Part* part = &fleet.parts[pick(links)];
     if (!part->parents.empty() && chance(0.2)) part = &fleet.parts[pick(part->parents)];
-    blow.nodes.clear();
+    fault.nodes.clear();
     std::set_intersection(part->nodes.begin(), part->nodes.end(), storm_.nodes.begin(),
-                          storm_.nodes.end(), std::back_inserter(blow.nodes));
-    blow.spread = pick({Duration{0}, 2 * second, 20 * second});
-    let_last(blow, pick({30 * second, 3 * minute, 12 * minute, 40 * minute}));
+                          storm_.nodes.end(), std::back_inserter(fault.nodes));
+    fault.spread = pick({Duration{0}, 2 * second, 20 * second});
+    let_last(fault, pick({30 * second, 3 * minute, 12 * minute, 40 * minute}));
   }
 
   void add_rollout() {
-    Blow& blow = add_blow(climate_.noise);
+    InjectedFault& fault = add_fault(generator_.noise);
     const auto size = static_cast<Id>(storm_.nodes.size());
     const Id count = std::max(1U, size / pick({1U, 2U, 4U}));
     const auto first = storm_.nodes.begin() + below(size - count + 1);
-    blow.nodes.assign(first, first + count);
-    blow.spread = pick({Duration{0}, 10 * minute, 6 * hour});
-    let_last(blow, pick({10 * minute, hour, 4 * hour}));
-    if (blow.type.signals.empty() || stands(blow.type.signals[0].signal) || chance(0.6)) return;
-    blow.type.signals[0].every = blow.type.lasts / 4;
+    fault.nodes.assign(first, first + count);
+    fault.spread = pick({Duration{0}, 10 * minute, 6 * hour});
+    let_last(fault, pick({10 * minute, hour, 4 * hour}));
+    if (fault.type.signals.empty() || stands(fault.type.signals[0].signal) || chance(0.6)) return;
+    fault.type.signals[0].every = fault.type.lasts / 4;
   }
 
   void script(std::initializer_list<std::uint32_t Script::*> outcomes) {
@@ -237,7 +237,7 @@ class Brewer {
                              .down = pick({Duration{0}, minute, hour})});
   }
 
-  const Climate& climate_;
+  const GeneratorConfig& generator_;
   fleet::detail::Draw draw_;
   std::uint64_t draws_ = 0;
   Storm storm_;
@@ -249,6 +249,6 @@ class Brewer {
 
 }  // namespace
 
-Storm brew(const Climate& climate, std::uint64_t seed) { return Brewer(climate, seed).brew(); }
+Storm generate_storm(const GeneratorConfig& generator, std::uint64_t seed) { return StormGenerator(generator, seed).generate_storm(); }
 
 }  // namespace fleet::study

@@ -12,7 +12,7 @@ namespace fleet::study {
 inline constexpr std::string_view engine_property = "engine";
 
 /// The properties that storms are held to.
-struct Standard {
+struct PropertySet {
   EnumSet<io::Property> built_in;
   io::PropertySettings settings;
   std::vector<io::Expectation> tuned;  ///< The user's lines for built-in properties,
@@ -22,7 +22,7 @@ struct Standard {
 };
 
 /// From the lines that name a property. Throws `Error` for an unknown name.
-Standard standard_of(const std::vector<io::Expectation>& lines,
+PropertySet property_set(const std::vector<io::Expectation>& lines,
                      const std::vector<std::string>& only, const std::vector<std::string>& waive);
 
 struct Failure {
@@ -33,7 +33,7 @@ struct Failure {
 };
 
 /// What one run broke and reached.
-struct Hearing {
+struct CheckResult {
   std::vector<Failure> failures;
   std::vector<bool> rules;
   std::vector<bool> guards;
@@ -43,20 +43,20 @@ struct Hearing {
   [[nodiscard]] const Failure* find(const Failure& like) const;
 };
 
-/// Runs scenarios under one policy and judges them. Each thread needs its own.
-class Court {
+/// Runs scenarios under one policy and checks their properties. Each thread needs its own.
+class PropertyChecker {
  public:
-  Court(const Policy& policy, const Standard& standard)
-      : setup_{.policy = policy}, standard_(standard) {}
+  PropertyChecker(const Policy& policy, const PropertySet& properties)
+      : setup_{.policy = policy}, properties_(properties) {}
 
   /// `stop` may end the run by an exception, which is passed on.
-  Hearing hear(Scenario scenario, Sink* stop = nullptr);
+  CheckResult check(Scenario scenario, Sink* stop = nullptr);
 
  private:
-  void hear_added(const Log& log, const Result& result, Hearing& hearing);
+  void check_added(const Log& log, const Result& result, CheckResult& checked);
 
   io::Setup setup_;
-  const Standard& standard_;
+  const PropertySet& properties_;
 };
 
 }  // namespace fleet::study

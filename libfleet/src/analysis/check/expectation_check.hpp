@@ -11,9 +11,9 @@
 namespace fleet::io {
 
 /// One `expect:` line, and what a run has shown of it so far.
-class Claim {
+class ExpectationCheck {
  public:
-  Claim(const Expectation& expectation, const Setup& setup,
+  ExpectationCheck(const Expectation& expectation, const Setup& setup,
         const DecisionPattern::OtherPolicies& others);
 
   [[nodiscard]] bool watches_decisions() const { return pattern_ || watch_; }

@@ -1,4 +1,4 @@
-#include "match_up.hpp"
+#include "paired_run.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -27,7 +27,7 @@ Winner winner_by(Figure figure, double change, const std::optional<Interval>& in
 
 }  // namespace
 
-void Witness::signals(std::span<const Signal> signals) {
+void RunLog::signals(std::span<const Signal> signals) {
   for (const Signal& signal : signals) {
     if (signal.clears) continue;
     alerts.insert({alert_of(signal), signal.node});
@@ -35,7 +35,7 @@ void Witness::signals(std::span<const Signal> signals) {
   }
 }
 
-MatchUp::MatchUp(const io::Input& input, const CompareOptions& options) {
+PairedRun::PairedRun(const io::Input& input, const CompareOptions& options) {
   io::LoadOptions load = options.load;
   load.given_policy = options.candidate;
   Policy candidate = input.policy(load);
@@ -52,7 +52,7 @@ MatchUp::MatchUp(const io::Input& input, const CompareOptions& options) {
   setups = {std::move(baseline), std::move(other)};
 }
 
-std::vector<std::string> MatchUp::prepare_outlooks() {
+std::vector<std::string> PairedRun::prepare_outlooks() {
   std::vector<std::string> sentences;
   for (const io::Outlook outlook : {io::Outlook::hopeful, io::Outlook::gloomy}) {
     sentences.push_back(
@@ -61,24 +61,24 @@ std::vector<std::string> MatchUp::prepare_outlooks() {
   return sentences;
 }
 
-Sides<Result> MatchUp::play(io::Outlook outlook, std::uint32_t nth_seed, Stop& stop,
-                            Sides<Witness>* witnesses) const {
-  const auto run = [&](const io::Setup& setup, Witness* witness, std::optional<Duration> duration) {
+Sides<Result> PairedRun::play(io::Outlook outlook, std::uint32_t nth_seed, Stop& stop,
+                            Sides<RunLog>* logs) const {
+  const auto run = [&](const io::Setup& setup, RunLog* log, std::optional<Duration> duration) {
     SharedEvents events(setups.baseline->scenario.events);
     RunOptions options{{&stop}, setup.scenario.seed + nth_seed, duration, &events};
-    if (witness != nullptr) {
-      const Witness::Wants wants = witness->wants;
-      *witness = {};
-      witness->wants = wants;
-      options.sinks.push_back(witness);
+    if (log != nullptr) {
+      const RunLog::Wants wants = log->wants;
+      *log = {};
+      log->wants = wants;
+      options.sinks.push_back(log);
     }
     const auto index = static_cast<std::size_t>(outlook);
     const Scenario& scenario = index == 0 ? setup.scenario : outlooks_[index - 1];
     return setup.only_recorded_nodes ? io::simulate_partial_fleet(scenario, setup.policy, options)
                                      : io::simulate(scenario, setup.policy, options);
   };
-  Witness* const first = witnesses != nullptr ? &witnesses->baseline : nullptr;
-  Witness* const other = witnesses != nullptr ? &witnesses->candidate : nullptr;
+  RunLog* const first = logs != nullptr ? &logs->baseline : nullptr;
+  RunLog* const other = logs != nullptr ? &logs->candidate : nullptr;
   Sides<Result> results{run(*setups.baseline, first, {}), run(*setups.candidate, other, {})};
   // A policy that leaves a node broken is done sooner, and must not look cheaper for it.
   if (results.baseline.end < results.candidate.end) {
@@ -89,18 +89,18 @@ Sides<Result> MatchUp::play(io::Outlook outlook, std::uint32_t nth_seed, Stop& s
   return results;
 }
 
-bool MatchUp::makes_signals() const {
+bool PairedRun::makes_signals() const {
   const Scenario& scenario = setups.baseline->scenario;
   return !scenario.faults.empty() || !scenario.random_faults.empty() || !scenario.monitors.empty();
 }
 
-bool MatchUp::only_plays_back() const {
+bool PairedRun::only_plays_back() const {
   const Scenario& scenario = setups.baseline->scenario;
   return !scenario.inference.on && !makes_signals() &&
          std::any_of(scenario.events.begin(), scenario.events.end(), records_outage);
 }
 
-bool MatchUp::may_be_random() const {
+bool PairedRun::may_be_random() const {
   const Scenario& scenario = setups.baseline->scenario;
   const Physics& world = scenario.world;
   double chances =

@@ -1,4 +1,4 @@
-#include "output/recording.hpp"
+#include "output/report_sink.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -52,7 +52,7 @@ PageValue initial_states(const Scenario& scenario) {
 
 }  // namespace
 
-void Recording::decision(const Decision& decision) {
+void ReportSink::decision(const Decision& decision) {
   const Scenario& scenario = setup_.scenario;
   const bool about_node = decision.about == About::node;
   const NodeId node = about_node ? decision.subject : decision.node;
@@ -76,7 +76,7 @@ void Recording::decision(const Decision& decision) {
   add({.at = decision.at, .node = node, .kind = kind, .verdict = decision.verdict}, phrase.value());
 }
 
-void Recording::signals(std::span<const Signal> signals) {
+void ReportSink::signals(std::span<const Signal> signals) {
   const Vocabulary& names = setup_.scenario.names;
   for (const Signal& signal : signals) {
     if (!admits(signal_entry, signal.at)) continue;
@@ -93,19 +93,19 @@ void Recording::signals(std::span<const Signal> signals) {
   }
 }
 
-bool Recording::admits(std::size_t kind, Time at) {
+bool ReportSink::admits(std::size_t kind, Time at) {
   Tally& tally = tallies_[kind];
   return tally.seen++ % tally.every == 0 && (kind != state_entry || at < cut_);
 }
 
-void Recording::add(PageEntry entry, const PageValue& phrase) {
+void ReportSink::add(PageEntry entry, const PageValue& phrase) {
   entry.ordinal = tallies_[entry.kind].seen - 1;
   entry.phrase = phrases_.intern(phrase.json);
   entries_.push_back(std::move(entry));
   if (entries_.size() > most_page_entries) drop_some();
 }
 
-void Recording::drop_some() {
+void ReportSink::drop_some() {
   constexpr std::size_t entry_bytes = 10;
   std::array<std::size_t, signal_entry + 1> bytes{};
   std::vector<bool> paid_for(phrases_.size());
@@ -132,7 +132,7 @@ void Recording::drop_some() {
   });
 }
 
-PageValue Recording::thinned() const {
+PageValue ReportSink::thinned() const {
   std::vector<PageValue> kinds;
   for (std::size_t kind = 0; kind < tallies_.size(); ++kind) {
     const auto [seen, every] = tallies_[kind];
@@ -144,7 +144,7 @@ PageValue Recording::thinned() const {
   return page_list(kinds);
 }
 
-PageValue Recording::finish(Time end, std::size_t most_bytes) {
+PageValue ReportSink::finish(Time end, std::size_t most_bytes) {
   constexpr std::size_t few_entries = 1000;
   std::vector<PageMember> members;
   while (true) {

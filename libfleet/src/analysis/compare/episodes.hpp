@@ -8,9 +8,9 @@
 
 namespace fleet::study {
 
-/// One run's trouble on one subject: from a fault or a verdict until it is sound, Healthy and
-/// nobody's concern again.
-struct Stretch {
+/// One run's trouble on one subject: from a fault or a verdict until it is Healthy, with no
+/// fault and no open ticket.
+struct Episode {
   About about = About::node;
   Id subject = no_id;
   Time from = 0;
@@ -19,16 +19,16 @@ struct Stretch {
   const Decision* verdict = nullptr;  ///< The first.
   std::string_view guard;             ///< The first that held it.
   std::vector<std::string> steps;
-  std::vector<std::string_view> deeds;  ///< The steps, without the waits.
+  std::vector<std::string_view> actions;  ///< The steps, without the waits.
   Duration away = 0;                    ///< Faulty or not Healthy.
   Duration draining = 0;
   Duration held = 0;  ///< From each report of a guard until the next transition.
   double lost_gpu_hours = 0;
 
-  /// Takes in a later one.
-  void absorb(const Stretch& later);
+  /// Merges a later one into it.
+  void absorb(const Episode& later);
 };
 
-std::vector<Stretch> stretches_of(const SampleRun& run);
+std::vector<Episode> episodes_of(const SampleRun& run);
 
 }  // namespace fleet::study

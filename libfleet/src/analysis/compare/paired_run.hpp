@@ -17,7 +17,7 @@ using Alert = std::tuple<SignalKind, std::uint32_t, NameId>;
 inline Alert alert_of(const Signal& signal) { return {signal.kind, signal.code, signal.name}; }
 
 /// A run's decisions, and what its triage was shown.
-class Witness : public Log {
+class RunLog : public Log {
  public:
   enum class Wants : std::uint8_t { nothing, alerts, signals };
 
@@ -36,13 +36,13 @@ struct Sides {
 };
 
 /// One input under both policies.
-class MatchUp {
+class PairedRun {
  public:
-  MatchUp(const io::Input& input, const CompareOptions& options);
+  PairedRun(const io::Input& input, const CompareOptions& options);
 
   /// Plays both to the same end, on the input's seed plus `nth_seed`.
   Sides<Result> play(io::Outlook outlook, std::uint32_t nth_seed, Stop& stop,
-                     Sides<Witness>* witnesses = nullptr) const;
+                     Sides<RunLog>* logs = nullptr) const;
   /// False only if no seed can change a run.
   [[nodiscard]] bool may_be_random() const;
   /// Whether its faults are written out, as opposed to inferred from records.

@@ -1,4 +1,4 @@
-#include "stretches.hpp"
+#include "episodes.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -43,29 +43,29 @@ bool calls_off_repair(const Decision& decision) {
           decision.action == name_of(Deed::cancel));
 }
 
-class StretchFinder {
+class EpisodeFinder {
  public:
-  explicit StretchFinder(const Scenario& scenario) : nodes_(scenario.fleet.size()) {
+  explicit EpisodeFinder(const Scenario& scenario) : nodes_(scenario.fleet.size()) {
     for (const InitialNode& each : scenario.initial.nodes) nodes_[each.node].state = each.state;
   }
 
   void take(const Decision& decision) {
     if (decision.event == Event::verdict && decision.about != About::node) {
       if (deed_of(decision).empty()) return;
-      note(stretches_.emplace_back(begin(decision, decision.about, decision.subject)), decision);
+      note(episodes_.emplace_back(begin(decision, decision.about, decision.subject)), decision);
     } else if (decision.event == Event::job) {
       const std::optional<std::size_t> open = nodes_[decision.node].open;
-      if (open) stretches_[*open].lost_gpu_hours += decision.lost_gpu_hours;
+      if (open) episodes_[*open].lost_gpu_hours += decision.lost_gpu_hours;
     } else if (decision.about == About::node && decision.node != no_id) {
       take_for_node(decision);
     }
   }
 
-  std::vector<Stretch> finish(Time end) && {
+  std::vector<Episode> finish(Time end) && {
     for (Node& node : nodes_) {
-      if (node.open) advance(node, stretches_[*node.open], end);
+      if (node.open) advance(node, episodes_[*node.open], end);
     }
-    return std::move(stretches_);
+    return std::move(episodes_);
   }
 
  private:
@@ -80,26 +80,26 @@ class StretchFinder {
     [[nodiscard]] bool away() const { return faults > 0 || state != State::healthy; }
   };
 
-  static Stretch begin(const Decision& decision, About about, Id subject) {
+  static Episode begin(const Decision& decision, About about, Id subject) {
     const Time from = decision.event == Event::verdict ? decision.verdict->signal.at : decision.at;
     return {about, subject, std::min(from, decision.at), decision.at, &decision};
   }
 
-  static void advance(const Node& node, Stretch& stretch, Time now) {
-    if (node.away()) stretch.away += now - stretch.until;
-    if (node.state == State::draining) stretch.draining += now - stretch.until;
-    if (node.held) stretch.held += now - stretch.until;
-    stretch.until = now;
+  static void advance(const Node& node, Episode& episode, Time now) {
+    if (node.away()) episode.away += now - episode.until;
+    if (node.state == State::draining) episode.draining += now - episode.until;
+    if (node.held) episode.held += now - episode.until;
+    episode.until = now;
   }
 
-  static void note(Stretch& stretch, const Decision& decision) {
-    if (decision.event == Event::verdict && stretch.verdict == nullptr) stretch.verdict = &decision;
+  static void note(Episode& episode, const Decision& decision) {
+    if (decision.event == Event::verdict && episode.verdict == nullptr) episode.verdict = &decision;
     if (decision.event == Event::blocked) {
-      if (stretch.guard.empty()) stretch.guard = decision.guard;
-      stretch.steps.push_back("held by " + std::string(decision.guard));
+      if (episode.guard.empty()) episode.guard = decision.guard;
+      episode.steps.push_back("held by " + std::string(decision.guard));
     } else if (const std::string_view deed = deed_of(decision); !deed.empty()) {
-      stretch.steps.emplace_back(deed);
-      stretch.deeds.push_back(deed);
+      episode.steps.emplace_back(deed);
+      episode.actions.push_back(deed);
     }
   }
 
@@ -112,12 +112,12 @@ class StretchFinder {
           event != Event::blocked && deed_of(decision).empty()) {
         return;
       }
-      node.open = stretches_.size();
-      stretches_.push_back(begin(decision, About::node, decision.node));
+      node.open = episodes_.size();
+      episodes_.push_back(begin(decision, About::node, decision.node));
     }
-    Stretch& stretch = stretches_[*node.open];
-    advance(node, stretch, decision.at);
-    note(stretch, decision);
+    Episode& episode = episodes_[*node.open];
+    advance(node, episode, decision.at);
+    note(episode, decision);
     if (event == Event::transition) node.state = decision.to;
     if (event == Event::transition || event == Event::blocked) node.held = event == Event::blocked;
     if (calls_off_repair(decision)) node.held = false;
@@ -133,25 +133,25 @@ class StretchFinder {
   }
 
   std::vector<Node> nodes_;
-  std::vector<Stretch> stretches_;
+  std::vector<Episode> episodes_;
 };
 
 }  // namespace
 
-void Stretch::absorb(const Stretch& later) {
+void Episode::absorb(const Episode& later) {
   if (first == nullptr) first = later.first;
   if (verdict == nullptr) verdict = later.verdict;
   if (guard.empty()) guard = later.guard;
   steps.insert(steps.end(), later.steps.begin(), later.steps.end());
-  deeds.insert(deeds.end(), later.deeds.begin(), later.deeds.end());
+  actions.insert(actions.end(), later.actions.begin(), later.actions.end());
   away += later.away;
   draining += later.draining;
   held += later.held;
   lost_gpu_hours += later.lost_gpu_hours;
 }
 
-std::vector<Stretch> stretches_of(const SampleRun& run) {
-  StretchFinder finder(run.setup->scenario);
+std::vector<Episode> episodes_of(const SampleRun& run) {
+  EpisodeFinder finder(run.setup->scenario);
   for (const Decision& decision : run.decisions) finder.take(decision);
   return std::move(finder).finish(run.result.end);
 }

@@ -53,9 +53,9 @@ struct PageEntry {
 
 /// Keeps a run for a page, in bounded memory. When there is too much, the commonest kind of entry
 /// is thinned evenly. Changes of state make no sense thinned, so those stop early instead.
-class Recording : public Sink {
+class ReportSink : public Sink {
  public:
-  explicit Recording(const Setup& setup) : setup_(setup), peaks_(setup.scenario) {}
+  explicit ReportSink(const Setup& setup) : setup_(setup), peaks_(setup.scenario) {}
 
   void decision(const Decision& decision) override;
   [[nodiscard]] bool wants_signals() const override { return true; }

@@ -1,4 +1,4 @@
-#include "claim.hpp"
+#include "expectation_check.hpp"
 
 #include <fmt/core.h>
 
@@ -34,7 +34,7 @@ std::string bounds_in_words(const Bounds& bounds) {
 
 }  // namespace
 
-Claim::Claim(const Expectation& expectation, const Setup& setup,
+ExpectationCheck::ExpectationCheck(const Expectation& expectation, const Setup& setup,
              const DecisionPattern::OtherPolicies& others)
     : expectation_(&expectation), setup_(&setup) {
   if (const auto* occurrence = std::get_if<Occurrence>(&expectation.claim)) {
@@ -47,7 +47,7 @@ Claim::Claim(const Expectation& expectation, const Setup& setup,
   }
 }
 
-void Claim::see(const Decision& decision, std::span<const FieldValue> fields) {
+void ExpectationCheck::see(const Decision& decision, std::span<const FieldValue> fields) {
   if (watch_) watch_->see(decision);
   if (!pattern_) return;
   const auto& occurrence = std::get<Occurrence>(expectation_->claim);
@@ -64,7 +64,7 @@ void Claim::see(const Decision& decision, std::span<const FieldValue> fields) {
   if (fit == best_fit_ && nearest_.size() < most_examples) nearest_.push_back(decision);
 }
 
-Claim::Mismatch Claim::judge(const FinalState& claim, const Result& result) const {
+ExpectationCheck::Mismatch ExpectationCheck::judge(const FinalState& claim, const Result& result) const {
   Mismatch mismatch;
   std::size_t wrong = 0;
   for (const NodeId node : claim.nodes) {
@@ -78,7 +78,7 @@ Claim::Mismatch Claim::judge(const FinalState& claim, const Result& result) cons
   return mismatch;
 }
 
-Claim::Mismatch Claim::judge(const Occurrence& claim, const Result& result) const {
+ExpectationCheck::Mismatch ExpectationCheck::judge(const Occurrence& claim, const Result& result) const {
   if (within_bounds(static_cast<double>(times_), claim.times)) return {};
   Mismatch mismatch{bounds_in_words(claim.times) + " matching", fmt::format("{} matching", times_)};
   if (times_ == 0 && !nearest_.empty()) mismatch.actual += "; the nearest are";
@@ -95,7 +95,7 @@ Claim::Mismatch Claim::judge(const Occurrence& claim, const Result& result) cons
   return mismatch;
 }
 
-Claim::Mismatch Claim::judge(const FigureBound& claim, const Result& result) {
+ExpectationCheck::Mismatch ExpectationCheck::judge(const FigureBound& claim, const Result& result) {
   const std::optional<double>& figure = result.summary[claim.figure];
   if (figure && within_bounds(*figure, claim.bounds)) return {};
   return {fmt::format("{} {}", name_of(claim.figure), bounds_in_words(claim.bounds)),
@@ -103,7 +103,7 @@ Claim::Mismatch Claim::judge(const FigureBound& claim, const Result& result) {
                       figure ? "" : " (this input cannot tell it)")};
 }
 
-Claim::Mismatch Claim::judge(const PropertyClaim& claim, const Result& result) const {
+ExpectationCheck::Mismatch ExpectationCheck::judge(const PropertyClaim& claim, const Result& result) const {
   Mismatch mismatch;
   if (!watch_) return mismatch;
   for (const Breach& breach : PropertyWatch(*watch_).conclude(result)) {
@@ -114,7 +114,7 @@ Claim::Mismatch Claim::judge(const PropertyClaim& claim, const Result& result) c
   return mismatch;
 }
 
-std::string Claim::failure(const Result& result) const {
+std::string ExpectationCheck::failure(const Result& result) const {
   const Mismatch mismatch = std::visit(
       [&](const auto& claim) { return this->judge(claim, result); }, expectation_->claim);
   if (mismatch.expected.empty()) return "";

@@ -2,23 +2,23 @@
 
 #include "fleet/study/explore.hpp"
 #include "storm.hpp"
-#include "trial.hpp"
+#include "property_checker.hpp"
 
 namespace fleet::study {
 
 /// All that a search takes from its options.
-struct Brief {
+struct SearchConfig {
   Policy policy;
   std::string policy_yaml;  ///< The `policy:` entry of a finding.
-  Climate climate;
-  Standard standard;
+  GeneratorConfig generator;
+  PropertySet properties;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
 };
 
-Brief read_brief(const ExploreOptions& options);
+SearchConfig read_search_config(const ExploreOptions& options);
 
 /// Shrinks the storm of `found.seed`, and fills in the rest of `found`.
-void write_up(Counterexample& found, const Brief& brief, Sink& stop);
+void write_up(Counterexample& found, const SearchConfig& config, Sink& stop);
 
 }  // namespace fleet::study
