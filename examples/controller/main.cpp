@@ -6,9 +6,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <exception>
+#include <fleet/control/builtin.hpp>
 #include <fleet/io/load.hpp>
-#include <fleet/repair/controller.hpp>
-#include <fleet/triage/triage.hpp>
 #include <iostream>
 #include <map>
 #include <optional>
@@ -22,7 +21,7 @@ namespace {
 /// Yours would call Kubernetes or Slurm. Here every drain, action and test succeeds in a minute.
 class Cluster {
  public:
-  void carry_out(fleet::Time now, const fleet::Command& command) {
+  void carry_out(fleet::Time now, const fleet::CommandMessage& command) {
     using enum fleet::CommandKind;
     if (command.kind == drain || command.kind == act || command.kind == test) {
       answers_.emplace(now + fleet::minute, fleet::Answer{command.node, command.token});
@@ -72,30 +71,25 @@ void control(const fleet::Policy& policy, const fleet::Vocabulary& names) {
   fleet.group_of.resize(names.nodes.size());
   const fleet::FleetView view;  // Override it to say which job is on which node.
 
-  fleet::Triage triage(policy, fleet, names, view);
-  fleet::Controller controller(policy, fleet, names, view);
+  fleet::BuiltinControlPlane plane({policy, fleet, names, view});
   Cluster cluster;
   std::optional<fleet::Signal> signal = read_signal(names.nodes, 0);
   while (true) {
     // A live controller would sleep until this time, or until an event arrives.
-    const fleet::Time now = std::min({signal ? signal->at : fleet::never, cluster.next_answer(),
-                                      triage.next_wake(), controller.next_wake()});
+    const fleet::Time now =
+        std::min({signal ? signal->at : fleet::never, cluster.next_answer(), plane.next_wake()});
     if (now == fleet::never) return;
 
-    while (cluster.next_answer() <= now) controller.answer(now, cluster.take_answer());
-    std::vector<fleet::Verdict> verdicts;
+    std::vector<fleet::Answer> answers;
+    while (cluster.next_answer() <= now) answers.push_back(cluster.take_answer());
+    std::vector<fleet::Signal> signals;
     for (; signal && signal->at <= now; signal = read_signal(names.nodes, now)) {
-      triage.observe(*signal, verdicts);
+      signals.push_back(*signal);
     }
-    triage.wake(now, verdicts);
-    for (fleet::Verdict& verdict : verdicts) controller.submit(std::move(verdict));
-    if (controller.next_wake() > now) continue;
 
-    fleet::ControllerOutput out;
-    controller.reconcile(now, out);
-    for (const fleet::Command& command : out.commands) cluster.carry_out(now, command);
-    for (const fleet::NodeId node : out.passed) triage.passed_test(node);
-    for (const fleet::NodeId node : out.replaced) triage.replaced(node);
+    fleet::ControlOutputs out;
+    plane.step(now, {.answers = answers, .signals = signals}, out);
+    for (const fleet::CommandMessage& command : out.commands) cluster.carry_out(now, command);
     for (const fleet::Decision& decision : out.decisions) print(canonical(decision, names, fleet));
   }
 }

@@ -1,4 +1,4 @@
-#include "fleet/world/progress.hpp"
+#include "fleet/world/scheduler/progress.hpp"
 
 #include <doctest/doctest.h>
 

@@ -51,6 +51,12 @@ class Writer {
     (put(values), ...);
   }
 
+  /// Embeds bytes that another `Writer` made, without encoding them again.
+  void nested(std::string_view bytes) {
+    put(bytes.size());
+    bytes_ += bytes;
+  }
+
   [[nodiscard]] std::string bytes() && { return std::move(bytes_); }
 
  private:
@@ -100,6 +106,12 @@ class Reader {
   template <class... Values>
   void operator()(Values&... values) {
     (get(values), ...);
+  }
+
+  std::string_view nested() {
+    const std::uint64_t size = number();
+    if (size > bytes_.size()) throw std::invalid_argument("saved state is cut short");
+    return std::exchange(bytes_, bytes_.substr(size)).substr(0, size);
   }
 
   void expect_end() const {

@@ -9,7 +9,7 @@
 namespace fleet::detail {
 
 /// A random draw as a pure hash of seed, purpose, entity and occurrence. No draw disturbs another,
-/// so two policies meet the same luck.
+/// so two policies see the same random numbers.
 class Draw {
  public:
   constexpr Draw() = default;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "fleet/kernel/assert.hpp"
 #include "fleet/kernel/ids.hpp"
 #include "fleet/kernel/prefetch.hpp"
 #include "fleet/kernel/time.hpp"
@@ -17,8 +18,9 @@ namespace fleet::detail {
 template <class Payload>
 class EventQueue {
  public:
-  /// `at` must not be `never`. `now` only helps to find the chain.
+  /// `now` only helps to find the chain.
   void push(Time now, Time at, std::uint8_t phase, const Payload& payload) {
+    expects(at != never, "an event has a time");
     const Place place{at, std::uint64_t{phase} << 56U | ++pushed_};
     const Id slot = store({place, no_id, payload});
     const auto wait = static_cast<std::uint64_t>(at - now) + phase;
@@ -35,6 +37,7 @@ class EventQueue {
   }
 
   Payload pop() {
+    expects(!heap_.empty(), "the queue is not empty");
     const Id slot = heap_.front().slot;
     Entry& entry = entries_[slot];
     if (entry.next == no_id) {

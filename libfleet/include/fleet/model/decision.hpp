@@ -26,7 +26,7 @@ enum class Event : std::uint8_t {
   guard,       ///< `guard` has `tripped` or been `reset`; `count` of `limit`.
   timeout,     ///< `action` is "drain" or the action that hung.
   migration,   ///< A spare takes the node's place.
-  order,       ///< A person's deed, `action`; `acted` or `refused`; `by`.
+  order,       ///< An operator's order, `action`; `acted` or `refused`; `by`.
   outlier,     ///< The signal `verdict->signal`; `set` or `cleared`.
   fault,       ///< Truth. `action` is its name; `began`, `cured`, `ended` or `returned`.
   job,         ///< Truth. From `started` to `finished`; `count` is the step, `limit` the epoch.
@@ -42,7 +42,7 @@ enum class Outcome : std::uint8_t {
   none,
   acted,
   queued,     ///< Kept until the repair under way has ended.
-  dropped,    ///< The node was already in hand.
+  dropped,    ///< The node already had an open case.
   cooldown,   ///< Dropped, since the node was just repaired.
   duplicate,  ///< Seen before, from a replica or as a request with the same id.
   shadow,
@@ -103,7 +103,7 @@ struct Decision {
   std::string_view reason;  ///< A short phrase for people. It is never pinned.
   std::int64_t count = 0;
   std::int64_t limit = 0;
-  double lost_gpu_hours = 0;               ///< Work that a job gave up here.
+  double lost_gpu_hours = 0;               ///< Work that a job lost here.
   std::shared_ptr<const Verdict> verdict;  ///< With its evidence; null where none is behind it.
 };
 

@@ -9,7 +9,7 @@
 
 #include "fleet/model/policy.hpp"
 
-// All that passes between the controller and whatever carries out its wishes.
+// The messages between the controller and whatever executes its commands.
 namespace fleet {
 
 enum class CommandKind : std::uint8_t {
@@ -32,7 +32,7 @@ enum class CommandKind : std::uint8_t {
 struct Command {
   CommandKind kind = CommandKind::cordon;
   NodeId node = no_id;
-  std::uint32_t token = 0;  ///< To quote in the answer, so that a late one is known as stale.
+  std::uint32_t token = 0;  ///< Echoed in the answer, so that a stale one is recognised.
   std::string_view name;    ///< The action, the test or the guard.
   const DrainContract* contract = nullptr;
 };
@@ -62,7 +62,7 @@ inline constexpr std::array<std::string_view, 9> deed_names{
     "replace", "remove", "reset-breaker", "restart-controller"};
 constexpr const auto& spellings(Deed /*tag*/) { return deed_names; }
 
-/// Something that a person does.
+/// An operator's or a technician's action.
 struct Order {
   Time at = 0;
   Deed deed = Deed::approve;
@@ -70,7 +70,7 @@ struct Order {
   std::string_view guard;          ///< For `reset_breaker`; empty resets all.
   std::optional<Backlog> backlog;  ///< Overrides the guard's `on_reset`.
   std::string_view by;             ///< Must outlive the decisions that name it.
-  std::uint32_t token = 0;         ///< Of the command that it answers; 0 for an unasked one.
+  std::uint32_t token = 0;         ///< Of the command that it answers; 0 if unsolicited.
 };
 
 /// A node that is not simply Healthy when the controller starts.

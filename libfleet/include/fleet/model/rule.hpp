@@ -39,13 +39,13 @@ struct Response {
   bool operator==(const Response&) const = default;
 };
 
-/// A named response that several rules share, and that repeats can lift to another class.
+/// A named response that several rules share, and that repeats can escalate to another class.
 struct VerdictClass {
   std::string name;
   Response response;
   struct Escalate {
     std::string to;           ///< Empty for none.
-    std::uint32_t after = 2;  ///< This verdict of the class on one node is the first to be lifted.
+    std::uint32_t after = 2;  ///< This verdict of the class on one node is the first to escalate.
     Duration within = never;
 
     bool operator==(const Escalate&) const = default;

@@ -18,7 +18,7 @@ enum class SignalKind : std::uint8_t {
   link_flap,
   xid,        ///< With `code`.
   sxid,       ///< With `code`.
-  condition,  ///< A named alert that stands until it clears.
+  condition,  ///< A named alert that is active until it clears.
   outage,     ///< A recorded absence; `name` is the record's own label.
   metric,     ///< One sample of the series `name`, in `value`.
   outlier,    ///< The node left its peers on the metric `name`; `value` is the score.
@@ -59,7 +59,7 @@ constexpr bool records_outage(const Signal& signal) {
   return signal.outage || signal.kind == SignalKind::outage;
 }
 
-/// Whether the signal stands until something clears it, as opposed to marking an instant.
+/// Whether the signal stays active until something clears it, as opposed to marking an instant.
 constexpr bool stands(const Signal& signal) {
   return records_outage(signal) || signal.kind == SignalKind::condition ||
          signal.kind == SignalKind::outlier;

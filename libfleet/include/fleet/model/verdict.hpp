@@ -38,11 +38,11 @@ enum class Stage : std::uint8_t {
 struct Verdict {
   Time at = 0;
   std::uint64_t serial = 0;  ///< Rises from 1. The controller acts on each at most once.
-  Signal signal;             ///< The one that tipped it.
+  Signal signal;             ///< The one that triggered it.
   Id rule = no_id;           ///< Into `Policy::rules`.
   Id verdict_class = no_id;  ///< Into `Policy::classes`, after any escalation.
   Id subject = no_id;        ///< A node, a job or a part, as `blames` says.
-  std::uint32_t count = 1;   ///< What the rule's count stood at.
+  std::uint32_t count = 1;   ///< The rule's count at the time.
   About blames = About::node;
   Stage stage = Stage::decided;
   std::vector<Evidence> evidence;  ///< For a rule that counts: the latest signals, oldest first.

@@ -5,7 +5,7 @@
 
 namespace fleet::detail {
 
-/// Decides which cases need a person's consent, and asks for it.
+/// Decides which cases need an operator's approval, and requests it.
 class Approvals {
  public:
   Approvals(const Policy& policy, const Fleet& fleet, const Vocabulary& names,
@@ -22,22 +22,22 @@ class Approvals {
     return verdict.signal.kind != SignalKind::request && !automatic_(verdict.signal, view_);
   }
 
-  void seek(NodeId node, NodeFile& file) {
-    const SharedVerdict& verdict = file.work.verdict;
+  void request(NodeId node, NodeRecord& record) {
+    const SharedVerdict& verdict = record.work.verdict;
     if (needed(*verdict)) {
-      file.work.consent = Consent::awaited;
+      record.work.consent = Consent::awaited;
       journal_.log(Event::approval, Outcome::requested, node, verdict, "waiting for a person");
-      journal_.send(CommandKind::ask_approval, node, ++file.token);
-    } else if (policy_.approval.required && file.work.goal != Goal::cordon) {
-      settle(node, file, Outcome::approved, "policy");
-      file.work.consent = Consent::automatic;
+      journal_.send(CommandKind::ask_approval, node, ++record.token);
+    } else if (policy_.approval.required && record.work.goal != Goal::cordon) {
+      settle(node, record, Outcome::approved, "policy");
+      record.work.consent = Consent::automatic;
     }
   }
 
-  void settle(NodeId node, NodeFile& file, Outcome outcome, std::string_view by) {
-    file.work.consent = outcome == Outcome::approved ? Consent::given : Consent::automatic;
-    ++file.token;
-    journal_.log(Event::approval, outcome, node, file.work.verdict).by = by;
+  void settle(NodeId node, NodeRecord& record, Outcome outcome, std::string_view by) {
+    record.work.consent = outcome == Outcome::approved ? Consent::given : Consent::automatic;
+    ++record.token;
+    journal_.log(Event::approval, outcome, node, record.work.verdict).by = by;
   }
 
  private:

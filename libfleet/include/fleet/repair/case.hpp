@@ -11,7 +11,7 @@ namespace fleet::detail {
 
 using SharedVerdict = std::shared_ptr<const Verdict>;
 
-/// In rising order of force: a verdict with a stronger goal takes over a weaker case.
+/// In rising order of severity: a verdict with a higher goal takes over an open case.
 enum class Goal : std::uint8_t { none, cordon, repair, quarantine };
 enum class Consent : std::uint8_t { automatic, awaited, given };
 
@@ -27,15 +27,16 @@ struct Case {
   Consent consent = Consent::automatic;
   Reply reply = Reply::none;
   bool planned = false;
-  bool begun = false;     ///< It has got past its drain.
-  bool retrying = false;  ///< Its test was aborted, so the next attempt is not held against it.
+  bool begun = false;  ///< Its drain has finished.
+  bool retrying =
+      false;  ///< Its test was aborted, so the next attempt does not count in its history.
   bool migrating = false;
   bool moved = false;  ///< The migration's action has been asked for.
   bool offender = false;
   bool returning = false;
   bool ticket_closed = false;
   bool released = false;  ///< Withdrawn, rejected or cancelled.
-  bool forced = false;    ///< Released by a person, whom no guard holds.
+  bool forced = false;    ///< Released by an operator, which bypasses the guards.
   bool gave_up = false;   ///< On its drain.
   bool held = false;      ///< By a guard.
   bool reported_blocked = false;
@@ -49,8 +50,8 @@ struct Case {
   }
 };
 
-/// All that the controller knows of one node.
-struct alignas(cache_line) NodeFile {
+/// The controller's state for one node.
+struct alignas(cache_line) NodeRecord {
   Case work;
   SharedVerdict queued;
   Time cooldown_until = 0;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "fleet/repair/case.hpp"
-#include "fleet/repair/rota.hpp"
+#include "fleet/repair/work_queue.hpp"
 
 namespace fleet::detail {
 
@@ -15,28 +15,28 @@ namespace fleet::detail {
 struct GuardScope {
   std::uint32_t limit = 0;
   std::uint32_t count = 0;
-  std::uint32_t held = 0;  ///< Those in `queue`, and those called from it who have yet to move.
+  std::uint32_t held = 0;  ///< Nodes in `queue`, and woken ones that have yet to move.
   bool tripped = false;
   Time reset_at = -1;
   Time page_at = never;
-  std::set<Turn> queue;
+  std::set<Priority> queue;
   std::vector<std::pair<Time, NodeId>> entered;  ///< A breaker's window, oldest first.
 
   void fields(auto& archive) { archive(count, held, tripped, reset_at, page_at, queue, entered); }
 };
 
-/// The arithmetic of one cap, gate or breaker.
+/// The counts of one cap, gate or breaker.
 class GuardState {
  public:
   GuardState(const Guard& guard, const Policy& policy, const Fleet& fleet)
-      : spec(guard), division_(fleet, guard.per), counted_(fleet.size()) {
-    for (const std::uint32_t size : division_.sizes) scopes.push_back({guard.limit.of(size)});
+      : spec(guard), partition_(fleet, guard.per), counted_(fleet.size()) {
+    for (const std::uint32_t size : partition_.sizes) scopes.push_back({guard.limit.of(size)});
     for (const Rule& rule : policy.rules) {
       covers_rule_.push_back(std::count(guard.rules.begin(), guard.rules.end(), rule.name) > 0);
     }
   }
 
-  [[nodiscard]] Id scope_id(NodeId node) const { return division_.of(node); }
+  [[nodiscard]] Id scope_id(NodeId node) const { return partition_.of(node); }
   void prefetch(NodeId node) const { detail::prefetch(counted_[node]); }
   GuardScope& scope_of(NodeId node) { return scopes[scope_id(node)]; }
 
@@ -53,14 +53,15 @@ class GuardState {
   }
 
   /// Brings the count up to date with the node, and returns by how much it changed.
-  int recount(NodeId node, const NodeFile& file, Time now) {
-    const bool counts =
-        file.work.open() && !file.removed && spec.counts.contains(file.state) && covers(file.work);
+  int recount(NodeId node, const NodeRecord& record, Time now) {
+    const bool counts = record.work.open() && !record.removed &&
+                        spec.counts.contains(record.state) && covers(record.work);
     const int change = static_cast<int>(counts) - counted_[node];
     if (change == 0) return 0;
     counted_[node] = counts ? 1 : 0;
     GuardScope& scope = scope_of(node);
     if (spec.kind != GuardKind::breaker) {
+      expects(change > 0 || scope.count > 0, "a guard counts a node before it uncounts it");
       scope.count += change;
     } else if (counts) {
       std::erase_if(scope.entered, [&](const auto& entry) {
@@ -95,7 +96,7 @@ class GuardState {
     return spec.rules.empty() || (work.verdict && covers_rule_[work.verdict->rule]);
   }
 
-  Scopes division_;
+  Scopes partition_;
   std::vector<std::uint8_t> counted_;
   std::vector<bool> covers_rule_;
 };

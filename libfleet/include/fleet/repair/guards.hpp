@@ -11,12 +11,12 @@
 
 namespace fleet::detail {
 
-/// The policy's list of guards. A refused node is parked in the queue of the guard that refused
-/// it and costs nothing more; room calls one node, whose visit calls the next.
+/// The policy's list of guards. A refused node waits, at no cost, in the queue of the guard that
+/// refused it. A freed slot wakes the first waiter, and reconciling that one wakes the next.
 class Guards {
  public:
-  Guards(const Policy& policy, const Fleet& fleet, Rota& rota, Journal& journal)
-      : rota_(rota), journal_(journal), holds_(fleet.size()) {
+  Guards(const Policy& policy, const Fleet& fleet, WorkQueue& work_queue, Journal& journal)
+      : work_queue_(work_queue), journal_(journal), holds_(fleet.size()) {
     guards_.reserve(policy.guards.size());
     for (const Guard& guard : policy.guards) guards_.emplace_back(guard, policy, fleet);
   }
@@ -27,15 +27,15 @@ class Guards {
       GuardState& guard = guards_[id];
       GuardScope& scope = guard.scope_of(node);
       if (guard.has_room(scope) || !guard.governs(node, work, to)) continue;
-      // Whoever reset it has seen the cases that were waiting then.
+      // Cases that were already waiting at the last reset do not trip it again.
       if (guard.spec.halts && work.opened >= scope.reset_at) trip(id, guard.scope_id(node), node);
       return id;
     }
     return no_id;
   }
 
-  /// Whether the move must wait for the node's turn: others are queued for it, or a gate has yet to
-  /// count the rest of this pass's verdicts.
+  /// Whether the move must wait for the node's place in the pass: others are queued for it, or a
+  /// gate has yet to count the rest of this pass's verdicts.
   bool contested(NodeId node, const Case& work, State to) {
     return std::any_of(guards_.begin(), guards_.end(), [&](GuardState& guard) {
       return guard.governs(node, work, to) &&
@@ -43,43 +43,44 @@ class Guards {
     });
   }
 
-  void recount(NodeId node, const NodeFile& file) {
+  void recount(NodeId node, const NodeRecord& record) {
     for (Id id = 0; id < guards_.size(); ++id) {
       GuardState& guard = guards_[id];
-      const int change = guard.recount(node, file, journal_.now);
+      const int change = guard.recount(node, record, journal_.now);
       GuardScope& scope = guard.scope_of(node);
       if (guard.spec.kind != GuardKind::breaker) {
-        if (change < 0) call_next(guard, scope);
+        if (change < 0) wake_next_waiter(guard, scope);
       } else if (change > 0 && scope.count >= scope.limit) {
         trip(id, guard.scope_id(node), node);
       }
     }
   }
 
-  void hold(const Turn& turn, Case& work, Id id) {
-    Hold& hold = holds_[turn.node];
-    GuardScope& scope = guards_[id].scope_of(turn.node);
+  void hold(const Priority& priority, Case& work, Id id) {
+    Hold& hold = holds_[priority.node];
+    GuardScope& scope = guards_[id].scope_of(priority.node);
     if (hold.guard == id) {
       leave_queue(hold, scope);
     } else {
-      release(turn.node, work);
+      release(priority.node, work);
       work.held = true;
       hold.guard = id;
       hold.since = journal_.now;
       if (scope.held++ == 0) {
-        page_at(id, guards_[id].scope_id(turn.node),
+        page_at(id, guards_[id].scope_id(priority.node),
                 after(hold.since, guards_[id].spec.page_after));
       }
     }
-    hold.turn = turn;
+    hold.priority = priority;
     hold.queued = true;
-    scope.queue.insert(turn);
+    scope.queue.insert(priority);
   }
 
   void release(NodeId node, Case& work) {
     if (!std::exchange(work.held, false)) return;
     Hold& hold = holds_[node];
     const Id id = std::exchange(hold.guard, no_id);
+    expects(id != no_id, "a held node has a guard");
     GuardState& guard = guards_[id];
     GuardScope& scope = guard.scope_of(node);
     const Duration wait = journal_.now - hold.since;
@@ -89,7 +90,7 @@ class Guards {
     longest_wait_ = std::max(longest_wait_, work.waited);
     leave_queue(hold, scope);
     if (--scope.held == 0) page_at(id, guard.scope_id(node), never);
-    call_next(guard, scope);
+    wake_next_waiter(guard, scope);
   }
 
   void trip(Id id, Id scope_id, NodeId cause) {
@@ -105,8 +106,8 @@ class Guards {
     guards_[id].reset(scope, journal_.now);
     log(Event::guard, Outcome::reset, id, scope, "no longer halted").by = by;
     std::vector<NodeId> backlog;
-    for (const Turn& turn : scope.queue) backlog.push_back(turn.node);
-    call_next(guards_[id], scope);
+    for (const Priority& priority : scope.queue) backlog.push_back(priority.node);
+    wake_next_waiter(guards_[id], scope);
     return backlog;
   }
 
@@ -136,15 +137,15 @@ class Guards {
   GuardState& operator[](Id id) { return guards_[id]; }
 
   /// With the waits that are still going on at `now`.
-  [[nodiscard]] GuardWaits waits(Time now, const std::vector<NodeFile>& files) const {
+  [[nodiscard]] GuardWaits waits(Time now, const std::vector<NodeRecord>& records) const {
     GuardWaits waits{{}, longest_wait_, cases_held_};
     for (const GuardState& guard : guards_) waits.node_hours.push_back(guard.waited);
     for (NodeId node = 0; node < holds_.size(); ++node) {
       const Hold& hold = holds_[node];
       if (hold.guard == no_id || now == hold.since) continue;
       waits.node_hours[hold.guard] += static_cast<double>(now - hold.since);
-      waits.longest = std::max(waits.longest, files[node].work.waited + now - hold.since);
-      if (files[node].work.waited == 0) ++waits.cases;
+      waits.longest = std::max(waits.longest, records[node].work.waited + now - hold.since);
+      if (records[node].work.waited == 0) ++waits.cases;
     }
     for (double& total : waits.node_hours) total /= hour;
     return waits;
@@ -158,22 +159,22 @@ class Guards {
  private:
   struct Hold {
     Id guard = no_id;
-    bool queued = false;  ///< False once it has been called.
+    bool queued = false;  ///< False once it has been woken.
     Time since = 0;
-    Turn turn;
+    Priority priority;
 
-    void fields(auto& archive) { archive(guard, queued, since, turn); }
+    void fields(auto& archive) { archive(guard, queued, since, priority); }
   };
 
   static void leave_queue(Hold& hold, GuardScope& scope) {
-    if (std::exchange(hold.queued, false)) scope.queue.erase(hold.turn);
+    if (std::exchange(hold.queued, false)) scope.queue.erase(hold.priority);
   }
 
-  void call_next(const GuardState& guard, GuardScope& scope) {
+  void wake_next_waiter(const GuardState& guard, GuardScope& scope) {
     if (scope.queue.empty() || !guard.has_room(scope)) return;
-    auto next = scope.queue.upper_bound(rota_.cursor());
+    auto next = scope.queue.upper_bound(work_queue_.cursor());
     if (next == scope.queue.end()) next = scope.queue.begin();
-    rota_.visit(*next);
+    work_queue_.add(*next);
     holds_[next->node].queued = false;
     scope.queue.erase(next);
   }
@@ -191,7 +192,7 @@ class Guards {
     return decision;
   }
 
-  Rota& rota_;
+  WorkQueue& work_queue_;
   Journal& journal_;
   std::vector<GuardState> guards_;
   std::vector<Hold> holds_;

@@ -20,7 +20,7 @@ constexpr std::uint64_t alert_key(const Signal& signal) {
          1U;
 }
 
-/// Each node's past, for as far back as the policy ever looks.
+/// Each node's repairs, actions and verdicts, kept for the policy's longest window.
 class History {
  public:
   enum class Kind : std::uint8_t { repair, action, verdict };
@@ -35,22 +35,22 @@ class History {
   };
 
   explicit History(const Policy& policy) {
-    if (policy.repeat_offender.repairs > 0) look_back(Kind::repair, policy.repeat_offender.within);
-    if (!policy.returning.test.empty()) look_back(Kind::repair, policy.returning.within);
-    if (policy.climb.after > 0) look_back(Kind::action, policy.climb.within);
+    if (policy.repeat_offender.repairs > 0) retain(Kind::repair, policy.repeat_offender.within);
+    if (!policy.returning.test.empty()) retain(Kind::repair, policy.returning.within);
+    if (policy.climb.after > 0) retain(Kind::action, policy.climb.within);
     for (const Rung& rung : policy.ladder) {
-      if (rung.once) look_back(Kind::action, never);
-      if (rung.needs.severity > 0) look_back(Kind::verdict, rung.needs.within);
+      if (rung.once) retain(Kind::action, never);
+      if (rung.needs.severity > 0) retain(Kind::verdict, rung.needs.within);
     }
   }
 
   void record(NodeId node, const Entry& entry) {
-    if (reach(entry.kind) < 0) return;
+    if (retention(entry.kind) < 0) return;
     if (node >= nodes_.size()) nodes_.resize(node + 1);
     std::vector<Entry>& entries = nodes_[node];
     std::erase_if(entries, [&](const Entry& old) {
       const bool superseded = entry.kind == Kind::verdict && old.value <= entry.value;
-      return old.kind == entry.kind && (superseded || entry.at - old.at > reach(old.kind));
+      return old.kind == entry.kind && (superseded || entry.at - old.at > retention(old.kind));
     });
     entries.push_back(entry);
   }
@@ -83,8 +83,8 @@ class History {
   void fields(auto& archive) { archive(nodes_); }
 
  private:
-  Duration& reach(Kind kind) { return reach_[static_cast<std::size_t>(kind)]; }
-  void look_back(Kind kind, Duration span) { reach(kind) = std::max(reach(kind), span); }
+  Duration& retention(Kind kind) { return retention_[static_cast<std::size_t>(kind)]; }
+  void retain(Kind kind, Duration span) { retention(kind) = std::max(retention(kind), span); }
 
   template <class Test>
   [[nodiscard]] std::uint32_t count(NodeId node, Kind kind, Time now, Duration within,
@@ -96,7 +96,7 @@ class History {
         }));
   }
 
-  std::array<Duration, 3> reach_{-1, -1, -1};
+  std::array<Duration, 3> retention_{-1, -1, -1};
   std::vector<std::vector<Entry>> nodes_;
 };
 

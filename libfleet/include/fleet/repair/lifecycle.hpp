@@ -5,7 +5,7 @@
 
 #include "fleet/repair/planner.hpp"
 
-// Where a node goes next, as a pure function of its file. Guards then say whether it may.
+// Where a node goes next, as a pure function of its record. Guards then say whether it may.
 namespace fleet::detail {
 
 struct Move {
@@ -15,7 +15,7 @@ struct Move {
 };
 
 inline Move climb_or_quarantine(const Policy& policy, Id rung, std::string_view reason) {
-  // A node that fails where it stands has nothing left to migrate for, so it needs a person too.
+  // Migrating a node that is already drained gains nothing, so that rung means quarantine too.
   const bool can_act = rung != no_id && !policy.ladder[rung].migrates;
   return {can_act ? State::remediating : State::quarantined, reason, rung};
 }
@@ -28,9 +28,9 @@ inline std::optional<Move> after_drain(const Case& work) {
   return Move{State::quarantined, work.offender ? "a repeat offender" : "no action to try"};
 }
 
-inline std::optional<Move> after_test(const NodeFile& file, const Policy& policy,
+inline std::optional<Move> after_test(const NodeRecord& record, const Policy& policy,
                                       const Planner& planner, const Planner::Situation& at) {
-  const Case& work = file.work;
+  const Case& work = record.work;
   switch (work.reply) {
     case Reply::none:
       return std::nullopt;
@@ -44,18 +44,18 @@ inline std::optional<Move> after_test(const NodeFile& file, const Policy& policy
   }
   if (work.offender)
     return Move{State::quarantined, "the test passed, but it is a repeat offender"};
-  if (file.queued) return Move{State::cordoned, "the test passed, but another verdict waits"};
+  if (record.queued) return Move{State::cordoned, "the test passed, but another verdict waits"};
   return Move{State::healthy, "the test passed"};
 }
 
-inline std::optional<Move> next_move(const NodeFile& file, const Policy& policy,
+inline std::optional<Move> next_move(const NodeRecord& record, const Policy& policy,
                                      const Planner& planner, const Planner::Situation& at) {
-  const Case& work = file.work;
-  if (!work.open() || file.removed) return std::nullopt;
+  const Case& work = record.work;
+  if (!work.open() || record.removed) return std::nullopt;
   if (work.released)
     return Move{State::healthy, work.forced ? "released by a person" : "withdrawn"};
   const bool awaited = work.consent == Consent::awaited;
-  switch (file.state) {
+  switch (record.state) {
     case State::healthy:
       if (awaited && !policy.approval.cordon) return std::nullopt;
       return Move{State::cordoned, {}};
@@ -71,7 +71,7 @@ inline std::optional<Move> next_move(const NodeFile& file, const Policy& policy,
         return Move{State::validating, "the action is done", work.rung};
       return climb_or_quarantine(policy, planner.above(work, at), "the action failed");
     case State::validating:
-      return after_test(file, policy, planner, at);
+      return after_test(record, policy, planner, at);
     case State::quarantined:
       break;
   }

@@ -10,7 +10,7 @@
 
 namespace fleet::detail {
 
-/// Tags on nodes, as bits of `NodeFile::marks`: the controller's own, then those of the policy.
+/// Tags on nodes, as bits of `NodeRecord::marks`: the controller's own, then those of the policy.
 class Marks {
  public:
   Marks(const Policy& policy, Journal& journal) : journal_(journal) {
@@ -19,30 +19,30 @@ class Marks {
   }
 
   /// Returns whether anything changed. An empty name changes nothing.
-  bool put(NodeId node, NodeFile& file, std::string_view name, bool on,
+  bool put(NodeId node, NodeRecord& record, std::string_view name, bool on,
            const SharedVerdict& verdict = nullptr) {
     if (name.empty()) return false;
     const auto found = std::find(names_.begin(), names_.end(), name);
     const std::uint64_t bit = std::uint64_t{1} << (found - names_.begin());
-    if (((file.marks & bit) != 0) == on) return false;
-    file.marks ^= bit;
+    if (((record.marks & bit) != 0) == on) return false;
+    record.marks ^= bit;
     journal_.log(Event::mark, on ? Outcome::set : Outcome::cleared, node, verdict).action = *found;
     return true;
   }
 
   /// Clears those that verdicts set.
-  void wipe(NodeId node, NodeFile& file) {
-    for (std::size_t index = own; index < names_.size() && file.marks >> own != 0; ++index) {
-      put(node, file, names_[index], false);
+  void clear_policy_marks(NodeId node, NodeRecord& record) {
+    for (std::size_t index = own; index < names_.size() && record.marks >> own != 0; ++index) {
+      put(node, record, names_[index], false);
     }
   }
 
-  [[nodiscard]] std::vector<std::string_view> of(const NodeFile& file) const {
+  [[nodiscard]] std::vector<std::string_view> of(const NodeRecord& record) const {
     std::vector<std::string_view> marks;
-    for (std::size_t index = 0; index < names_.size() && file.marks != 0; ++index) {
-      if ((file.marks >> index & 1U) != 0) marks.push_back(names_[index]);
+    for (std::size_t index = 0; index < names_.size() && record.marks != 0; ++index) {
+      if ((record.marks >> index & 1U) != 0) marks.push_back(names_[index]);
     }
-    if (file.work.consent == Consent::awaited) marks.emplace_back("awaiting-approval");
+    if (record.work.consent == Consent::awaited) marks.emplace_back("awaiting-approval");
     return marks;
   }
 

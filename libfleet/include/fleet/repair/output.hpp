@@ -8,7 +8,7 @@
 
 namespace fleet {
 
-/// What the controller hands back. It only appends; the caller acts on it and clears it.
+/// The controller's output. It only appends; the caller acts on it and clears it.
 struct ControllerOutput {
   std::vector<Command> commands;
   std::vector<Decision> decisions;

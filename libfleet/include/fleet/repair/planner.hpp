@@ -27,7 +27,7 @@ class Planner {
     return no_id;
   }
 
-  /// The rung that the verdict itself asks for, before history has its say.
+  /// The rung that the verdict itself asks for, before escalation by history.
   [[nodiscard]] Id asked(const Verdict* verdict) const {
     if (verdict == nullptr) return from(0);
     const std::string& start = response_of(*verdict, policy_).start;

@@ -17,7 +17,7 @@ class Invariants {
   Invariants(const Policy& policy, const Fleet& fleet, const Initial& initial)
       : states_(fleet.size()), removed_(fleet.size()) {
     for (const Guard& guard : policy.guards) {
-      // Which cases a narrower cap covers is the controller's own knowledge.
+      // Only the controller knows which cases a narrower cap covers.
       if (guard.kind != GuardKind::cap || !guard.rules.empty() || guard.only_automatic ||
           guard.counts.contains(State::healthy)) {
         continue;
@@ -61,7 +61,7 @@ class Invariants {
     report(at, "the cap '" + guard.name + "' was exceeded", node);
   }
 
-  /// A negative time marks a move that no guard had a say in.
+  /// A negative time marks a move that bypassed the guards.
   void move(NodeId node, State to, Time at) {
     for (Cap& cap : caps_) {
       const Guard& guard = *cap.guard;

@@ -6,15 +6,16 @@
 #include <cstdint>
 #include <vector>
 
+#include "fleet/model/decision.hpp"
 #include "fleet/run/summary.hpp"
-#include "fleet/world/ground.hpp"
+#include "fleet/world/scheduler/node_table.hpp"
 
 namespace fleet::detail {
 
 /// Adds up node-time and counts from the decisions and the truth, which only it sees together.
 class Ledger {
  public:
-  /// The ways in which a node can be spending its time. The first four exclude each other.
+  /// What node-time is charged to. The first four exclude each other.
   enum Account : std::uint8_t {
     healthy,
     cordoned,
@@ -25,9 +26,8 @@ class Ledger {
     awaiting
   };
 
-  explicit Ledger(const std::vector<Machine>& machines)
-      : machines_(machines), nodes_(machines.size()) {
-    gauges_[healthy].count = static_cast<std::int64_t>(nodes_.size());
+  explicit Ledger(const NodeTable& truth) : truth_(truth), nodes_(truth.size()) {
+    occupancy_[healthy].count = static_cast<std::int64_t>(nodes_.size());
   }
 
   void start(const Initial& initial) {
@@ -56,45 +56,46 @@ class Ledger {
         if (decision.outcome == Outcome::opened) ++tickets_;
         return;
       case Event::approval:
-        nodes_[decision.node].awaits = decision.outcome == Outcome::requested;
+        node_of(decision).awaits = decision.outcome == Outcome::requested;
         return refresh(decision.node, decision.at);
       case Event::mark:
-        nodes_[decision.node].gone |= decision.action == removed_mark;
+        node_of(decision).is_removed |= decision.action == removed_mark;
         return refresh(decision.node, decision.at);
       default:
         return;
     }
   }
 
+  [[nodiscard]] State state(NodeId node) const { return nodes_.at(node).state; }
   void prefetch(NodeId node) const { detail::prefetch(nodes_[node]); }
 
   void refresh(NodeId node, Time now) {
     Node& entry = nodes_[node];
-    const Machine& machine = machines_[node];
+    const NodeHealth& health = truth_.health(node);
     const bool in_service = entry.state == State::healthy;
-    if (!in_service) entry.had_fault |= machine.faulty || machine.planned;
-    const Account place = entry.gone                       ? removed
+    if (!in_service) entry.had_fault |= health.faulty || health.planned;
+    const Account place = entry.is_removed                 ? removed
                           : in_service                     ? healthy
                           : entry.state == State::cordoned ? cordoned
                                                            : in_repair;
     const auto flag = [](bool on, Account account) { return (on ? 1U : 0U) << account; };
     const unsigned accounts =
-        flag(true, place) | flag(!in_service || machine.down(), unavailable) |
-        flag(machine.faulty && (in_service || machine.task != no_id), exposed) |
+        flag(true, place) | flag(!in_service || health.down(), unavailable) |
+        flag(health.faulty && (in_service || truth_.task_count(node) > 0), exposed) |
         flag(entry.awaits, awaiting);
     for (unsigned changed = accounts ^ entry.accounts; changed != 0; changed &= changed - 1) {
       const int account = std::countr_zero(changed);
-      gauges_[account].add((accounts >> account & 1U) != 0 ? 1 : -1, now);
+      occupancy_[account].add((accounts >> account & 1U) != 0 ? 1 : -1, now);
     }
     entry.accounts = static_cast<std::uint8_t>(accounts);
   }
 
   [[nodiscard]] double node_hours(Account account, Time end) const {
-    return gauges_[account].total_at(end) / hour;
+    return occupancy_[account].total_at(end) / hour;
   }
 
   void report(Summary& summary, Time end, bool knows_truth) const {
-    const Gauge& repairing = gauges_[in_repair];
+    const Occupancy& repairing = occupancy_[in_repair];
     summary[Figure::verdicts] = verdicts_;
     summary[Figure::repairs] = repairs_;
     summary[Figure::migrations] = migrations_;
@@ -113,7 +114,7 @@ class Ledger {
 
  private:
   /// A count of nodes, and its integral over time.
-  struct Gauge {
+  struct Occupancy {
     std::int64_t count = 0;
     std::int64_t peak = 0;  ///< Of the counts that outlasted their instant.
     Time since = 0;
@@ -138,11 +139,16 @@ class Ledger {
     std::uint8_t accounts = 1U << healthy;
     bool had_fault = false;  ///< Since it was last in service or tested.
     bool awaits = false;
-    bool gone = false;
+    bool is_removed = false;
   };
 
+  Node& node_of(const Decision& decision) {
+    expects(decision.node < nodes_.size(), "a decision names a node of the fleet");
+    return nodes_[decision.node];
+  }
+
   void transition(const Decision& decision) {
-    Node& entry = nodes_[decision.node];
+    Node& entry = node_of(decision);
     entry.state = decision.to;
     if (decision.from == State::healthy || decision.from == State::validating)
       entry.had_fault = false;
@@ -155,9 +161,9 @@ class Ledger {
     if (!entry.had_fault) ++needless_;
   }
 
-  const std::vector<Machine>& machines_;
+  const NodeTable& truth_;
   std::vector<Node> nodes_;
-  std::array<Gauge, 7> gauges_;
+  std::array<Occupancy, 7> occupancy_;
   double verdicts_ = 0;
   double repairs_ = 0;
   double needless_ = 0;

@@ -7,16 +7,19 @@
 #include "fleet/run/digest.hpp"
 #include "fleet/run/invariants.hpp"
 #include "fleet/run/ledger.hpp"
+#include "fleet/world/scenario.hpp"
+#include "fleet/world/truth_log.hpp"
 
 namespace fleet::detail {
 
-/// Shows every decision to the ledger, the invariants, the digest and the caller's sinks.
+/// Passes every decision to the ledger, the invariants, the digest and the caller's sinks.
 class Recorder {
  public:
-  Recorder(const Ground& ground, const Policy& policy, const std::vector<Sink*>& sinks)
-      : ledger(ground.machines),
-        invariants(policy, ground.scenario.fleet, ground.scenario.initial),
-        scenario_(ground.scenario),
+  Recorder(const Scenario& scenario, const Policy& policy, const NodeTable& truth,
+           const std::vector<Sink*>& sinks)
+      : ledger(truth),
+        invariants(policy, scenario.fleet, scenario.initial),
+        scenario_(scenario),
         sinks_(sinks) {
     ledger.start(scenario_.initial);
     for (Sink* sink : sinks) {
@@ -27,7 +30,7 @@ class Recorder {
   void signal(const Signal& signal, const FleetView& view) {
     signals += signal.clears ? 0 : 1;
     last = signal.at;
-    if (!watchers_.empty() || signal.kind == SignalKind::outlier) show(signal, view);
+    if (!watchers_.empty() || signal.kind == SignalKind::outlier) publish(signal, view);
   }
 
   void prefetch(NodeId node) const {
@@ -42,13 +45,13 @@ class Recorder {
     decisions.clear();
   }
 
-  /// Empties the world's lists of what has happened in truth.
-  void record(Outbox& out, Time now) {
-    record(out.decisions);
-    for (const NodeId node : out.changed) ledger.refresh(node, now);
-    for (const auto& [invariant, node] : out.violations) invariants.report(now, invariant, node);
-    out.changed.clear();
-    out.violations.clear();
+  /// Empties the log.
+  void record(TruthLog& log, Time now) {
+    record(log.decisions);
+    for (const NodeId node : log.changed) ledger.refresh(node, now);
+    for (const auto& [invariant, node] : log.violations) invariants.report(now, invariant, node);
+    log.changed.clear();
+    log.violations.clear();
   }
 
   Ledger ledger;
@@ -58,7 +61,7 @@ class Recorder {
   Time last = 0;  ///< Of any signal or decision.
 
  private:
-  [[gnu::noinline]] void show(const Signal& signal, const FleetView& view) {
+  [[gnu::noinline]] void publish(const Signal& signal, const FleetView& view) {
     for (Sink* sink : watchers_) {
       Signal seen = signal;
       seen.job = job_of(signal, view);

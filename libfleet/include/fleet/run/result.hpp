@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "fleet/control/control_plane.hpp"
 #include "fleet/model/decision.hpp"
 #include "fleet/run/summary.hpp"
 
@@ -42,11 +45,15 @@ class SignalSource {
   virtual std::span<const Signal> next() = 0;
 };
 
+/// Called at the start of a run, and again for each `restart-controller`.
+using MakeControlPlane = std::function<std::unique_ptr<ControlPlane>(const ControlContext&)>;
+
 struct RunOptions {
   std::vector<Sink*> sinks;
   std::optional<std::uint64_t> seed;  ///< In place of the scenario's.
   std::optional<Duration> duration;   ///< Likewise.
   SignalSource* source = nullptr;     ///< In place of the scenario's `events`.
+  MakeControlPlane control_plane{};   ///< In place of the built-in one.
 };
 
 struct NodeResult {
@@ -71,10 +78,11 @@ struct Result {
   bool cut_short = false;  ///< It had no duration, and was still busy when `play_out` ran out.
   Summary summary;
   std::vector<NodeResult> nodes;
-  std::vector<RuleUse> rules;                  ///< As `Policy::rules`.
-  std::vector<double> guard_wait_node_hours;   ///< As `Policy::guards`.
-  std::vector<std::uint64_t> assumption_uses;  ///< As `Inference::assumptions`: faults inferred.
-  std::vector<Violation> violations;           ///< The first few.
+  std::vector<RuleUse> rules;                   ///< As `Policy::rules`.
+  std::vector<double> guard_wait_node_hours;    ///< As `Policy::guards`.
+  std::vector<std::uint64_t> assumption_uses;   ///< As `Inference::assumptions`: faults inferred.
+  std::vector<Violation> violations;            ///< The first few.
+  std::shared_ptr<const StringPool> strings{};  ///< Keeps another control plane's decisions valid.
 };
 
 }  // namespace fleet

@@ -18,12 +18,12 @@ inline Id class_named(const std::vector<VerdictClass>& classes, std::string_view
   return no_id;
 }
 
-/// Each node's recent verdicts by class, which lift a repeat to another class.
+/// Each node's recent verdicts by class, for escalating a repeat to another class.
 class ClassHistory {
  public:
   explicit ClassHistory(const std::vector<VerdictClass>& classes) : classes_(&classes) {}
 
-  /// Records a verdict and returns its class. One that is lifted counts in its new class too.
+  /// Records a verdict and returns its class. An escalated one counts in its new class too.
   [[gnu::noinline]] Id record(Id id, NodeId node, Time now) {
     for (std::size_t lifts = 1; lifts < classes_->size(); ++lifts) {
       const VerdictClass::Escalate& escalate = (*classes_)[id].escalate;

@@ -16,10 +16,10 @@ namespace fleet::detail {
 inline constexpr std::uint32_t evidence_limit = 16;
 
 /// A rule's `count`. Only a trend needs more than the latest `at_least` values, so any other count
-/// stops there. A signal that comes behind a later one of its bucket counts at that one's time.
+/// stops there. A signal older than its bucket's newest counts at the newest's time.
 class Counter {
  public:
-  /// `wait` is how late a signal can come, having sat out the rule's `for` or `unless`.
+  /// `wait` is how late a signal can come, after waiting for the rule's `for` or `unless`.
   Counter(const Count& count, Duration wait, Id expected_buckets)
       : within_(count.within),
         burst_(count.burst),
@@ -42,7 +42,7 @@ class Counter {
 
   [[nodiscard]] bool holds(Id bucket, Time now) const {
     if (is_short_) return short_.count(bucket, now - within_, at_least_) == at_least_;
-    const Sightings entries = live(bucket, now);
+    const Occurrences entries = live(bucket, now);
     if (entries.size() < at_least_) return false;
     if (!rising_) return true;
     // A window without end begins at its first signal. The later half holds more than the earlier
@@ -52,17 +52,17 @@ class Counter {
   }
 
   /// Fills in the count and the evidence of a verdict or a probe.
-  void testify(Id bucket, Time now, auto& report) const {
+  void add_evidence(Id bucket, Time now, auto& report) const {
     if (is_short_) {
       report.count = short_.count(bucket, now - within_, at_least_);
       report.evidence = short_.latest(bucket, report.count);
       return;
     }
-    const Sightings entries = live(bucket, now);
+    const Occurrences entries = live(bucket, now);
     report.count = static_cast<std::uint32_t>(entries.size());
     report.evidence = std::vector<Evidence>(std::min(report.count, evidence_limit));
     std::transform(entries.end() - std::ssize(report.evidence), entries.end(),
-                   report.evidence.begin(), [](const Sighting& entry) { return entry.seen; });
+                   report.evidence.begin(), [](const Occurrence& entry) { return entry.seen; });
   }
 
   void forget(Id bucket) {
@@ -107,13 +107,13 @@ class Counter {
     return distinct_ == Distinct::signal ? adds_ : static_cast<std::uint64_t>(at / day);
   }
 
-  [[nodiscard]] Sightings live(Id bucket, Time now) const {
+  [[nodiscard]] Occurrences live(Id bucket, Time now) const {
     return since(long_.entries(bucket), now - within_);
   }
 
   bool add_long(Id bucket, const Signal& signal) {
     if (++adds_ >= sweep_at_) sweep(signal.at);
-    Sighting* newest = long_.newest(bucket);
+    Occurrence* newest = long_.newest(bucket);
     const Time at = newest == nullptr ? signal.at : std::max(signal.at, newest->seen.at);
     const Evidence seen{at, signal.node, signal.job, signal.file, signal.line};
     if (burst_ > 0 && newest != nullptr && at - newest->seen.at <= burst_) {

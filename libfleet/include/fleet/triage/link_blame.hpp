@@ -43,12 +43,12 @@ class SoleLinks {
   std::vector<PartId> of_group_;
 };
 
-/// Collects the links that one rule accuses, to blame the smallest parts that explain them all.
+/// Collects the links that one rule suspects, to blame the smallest parts that explain them all.
 class LinkBlame {
  public:
   struct Finding {
     Verdict verdict;
-    std::vector<PartId> excused;  ///< Other parts whose flaps it accounts for.
+    std::vector<PartId> explained;  ///< Other parts whose flaps it accounts for.
   };
 
   LinkBlame(const Rule& rule, const Fleet& fleet) : fleet_(&fleet) {
@@ -58,63 +58,63 @@ class LinkBlame {
     at_least_ = rule.count->at_least;
   }
 
-  /// For how long after a verdict the same event can still accuse links.
-  [[nodiscard]] Duration echo() const { return std::max(within_, gather_); }
+  /// For how long after a verdict the same event can still implicate links.
+  [[nodiscard]] Duration holdoff() const { return std::max(within_, gather_); }
   [[nodiscard]] Time due() const { return due_; }
 
   void note_flap(const Signal& signal) { grown_to(flapped_at_, signal.node, never) = signal.at; }
 
   /// The verdict's subject is the link.
-  void accuse(Verdict verdict) {
-    if (accused_.empty()) {
+  void add_suspect(Verdict verdict) {
+    if (suspects_.empty()) {
       due_ = after(verdict.at, gather_);
       opened_ = verdict.signal.at;
     }
     opened_ = std::min(opened_, verdict.signal.at);
     const PartId link = verdict.subject;
-    accused_.insert_or_assign(link, std::move(verdict));
+    suspects_.insert_or_assign(link, std::move(verdict));
   }
 
   std::vector<Finding> conclude() {
     std::vector<PartId> links;
-    links.reserve(accused_.size());
-    for (const auto& accusation : accused_) links.push_back(accusation.first);
+    links.reserve(suspects_.size());
+    for (const auto& suspect : suspects_) links.push_back(suspect.first);
     std::vector<NodeId> flapped = nodes_below(*fleet_, links);
     std::erase_if(flapped, [&](NodeId node) {
       const Time at = grown_to(flapped_at_, node, never);
       return at == never || opened_ - at > within_;
     });
     std::vector<Finding> findings;
-    for (const Culprit& culprit : cover(*fleet_, links, std::move(flapped), at_least_)) {
-      findings.push_back(finding_for(culprit));
+    for (const RootCause& cause : cover(*fleet_, links, std::move(flapped), at_least_)) {
+      findings.push_back(finding_for(cause));
     }
-    accused_.clear();
+    suspects_.clear();
     due_ = never;
     return findings;
   }
 
-  void fields(auto& archive) { archive(flapped_at_, accused_, opened_, due_); }
+  void fields(auto& archive) { archive(flapped_at_, suspects_, opened_, due_); }
 
  private:
-  [[nodiscard]] Finding finding_for(const Culprit& culprit) const {
-    const Part& part = fleet_->parts[culprit.part];
-    Finding finding{accused_.begin()->second, reachable(*fleet_, {culprit.part}, &Part::children)};
+  [[nodiscard]] Finding finding_for(const RootCause& cause) const {
+    const Part& part = fleet_->parts[cause.part];
+    Finding finding{suspects_.begin()->second, reachable(*fleet_, {cause.part}, &Part::children)};
     std::vector<Evidence> evidence;
-    for (const auto& [link, verdict] : accused_) {
+    for (const auto& [link, verdict] : suspects_) {
       if (!is_below(part, verdict.signal.node)) continue;
       finding.verdict = verdict;
-      finding.excused.push_back(link);
+      finding.explained.push_back(link);
       if (!verdict.evidence.empty()) evidence.push_back(verdict.evidence.back());
     }
-    if (const auto own = accused_.find(culprit.part); own != accused_.end()) {
+    if (const auto own = suspects_.find(cause.part); own != suspects_.end()) {
       finding.verdict = own->second;
     } else {
       std::stable_sort(evidence.begin(), evidence.end(),
                        [](const Evidence& a, const Evidence& b) { return a.at < b.at; });
       const auto kept = std::min<std::ptrdiff_t>(std::ssize(evidence), evidence_limit);
       finding.verdict.evidence.assign(evidence.end() - kept, evidence.end());
-      finding.verdict.count = culprit.explains;
-      finding.verdict.subject = culprit.part;
+      finding.verdict.count = cause.explains;
+      finding.verdict.subject = cause.part;
     }
     finding.verdict.at = due_;
     return finding;
@@ -125,7 +125,7 @@ class LinkBlame {
   Duration gather_ = 0;
   std::uint32_t at_least_ = 1;
   std::vector<Time> flapped_at_;  ///< By node.
-  std::map<PartId, Verdict> accused_;
+  std::map<PartId, Verdict> suspects_;
   Time opened_ = 0;
   Time due_ = never;
 };

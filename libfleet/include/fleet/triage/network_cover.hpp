@@ -49,28 +49,28 @@ inline std::uint32_t count_below(const Part& part, const std::vector<NodeId>& no
   }));
 }
 
-struct Culprit {
+struct RootCause {
   PartId part = no_id;
-  std::uint32_t explains = 0;  ///< Flapped nodes that no earlier culprit has.
+  std::uint32_t explains = 0;  ///< Flapped nodes that no earlier cause explains.
 };
 
-/// Covers the flapped nodes (ascending) with the accused links and the parts above them. A higher
-/// part is a candidate when three quarters of its nodes are on accused links. The one that explains
+/// Covers the flapped nodes (ascending) with the suspect links and the parts above them. A higher
+/// part is a candidate when three quarters of its nodes are on suspect links. The one that explains
 /// most is taken first, and of equals the smallest. A part whose flaps are partly explained
 /// already needs `at_least` more.
-inline std::vector<Culprit> cover(const Fleet& fleet, const std::vector<PartId>& accused,
-                                  std::vector<NodeId> flapped, std::uint32_t at_least) {
+inline std::vector<RootCause> cover(const Fleet& fleet, const std::vector<PartId>& suspects,
+                                    std::vector<NodeId> flapped, std::uint32_t at_least) {
   struct Candidate {
     PartId part;
     std::uint32_t needs;
     std::size_t parts_below;
   };
-  const std::vector<NodeId> affected = nodes_below(fleet, accused);
+  const std::vector<NodeId> affected = nodes_below(fleet, suspects);
   std::vector<Candidate> candidates;
   std::size_t rank = 0;
-  for (const PartId id : reachable(fleet, accused, &Part::parents)) {
+  for (const PartId id : reachable(fleet, suspects, &Part::parents)) {
     const Part& part = fleet.parts[id];
-    const bool higher = rank++ >= accused.size();
+    const bool higher = rank++ >= suspects.size();
     if (higher && 4 * std::size_t{count_below(part, affected)} < 3 * part.nodes.size()) continue;
     candidates.push_back({id, std::max(1U, std::min(at_least, count_below(part, flapped))),
                           reachable(fleet, {id}, &Part::children).size()});
@@ -82,17 +82,17 @@ inline std::vector<Culprit> cover(const Fleet& fleet, const std::vector<PartId>&
   std::sort(candidates.begin(), candidates.end(),
             [&](const Candidate& a, const Candidate& b) { return size_of(a) < size_of(b); });
 
-  std::vector<Culprit> culprits;
+  std::vector<RootCause> causes;
   while (true) {
-    Culprit best;
+    RootCause best;
     for (const Candidate& candidate : candidates) {
       const std::uint32_t explains = count_below(fleet.parts[candidate.part], flapped);
       if (explains >= candidate.needs && explains > best.explains) {
         best = {candidate.part, explains};
       }
     }
-    if (best.part == no_id) return culprits;
-    culprits.push_back(best);
+    if (best.part == no_id) return causes;
+    causes.push_back(best);
     std::erase_if(flapped, [&](NodeId node) { return is_below(fleet.parts[best.part], node); });
   }
 }

@@ -11,17 +11,17 @@
 
 namespace fleet::detail {
 
-/// When a rule will look at a signal again. Ties go by the order of signals, then of rules.
-struct Appointment {
+/// When a rule re-evaluates a signal. Ties go by the order of signals, then of rules.
+struct Deadline {
   Time due = never;
   std::uint64_t arrival = 0;
   Id rule = no_id;
 
-  auto operator<=>(const Appointment&) const = default;
+  auto operator<=>(const Deadline&) const = default;
   void fields(auto& archive) { archive(due, arrival, rule); }
 };
 
-/// A signal that is sitting out a rule's `for` or `unless`.
+/// A signal that is waiting for a rule's `for` or `unless`.
 struct Waiting {
   Signal signal;
   bool may_decide = true;  ///< False once an earlier rule has decided: it is then only counted.
@@ -30,12 +30,12 @@ struct Waiting {
   void fields(auto& archive) { archive(signal, may_decide, lasted); }
 };
 
-using Agenda = std::map<Appointment, Waiting>;
+using WaitingSignals = std::map<Deadline, Waiting>;
 
-/// An alert that stands, as one rule sees it.
+/// An active alert, as one rule sees it.
 struct Alert {
   Time since = 0;
-  Appointment lasts;  ///< The end of its `for`.
+  Deadline lasts;  ///< The end of its `for`.
   bool lasted = false;
   bool suspects = false;  ///< It keeps its node suspect.
   bool lapses = false;    ///< It has had a verdict that its end withdraws, of this class:
@@ -44,7 +44,7 @@ struct Alert {
   void fields(auto& archive) { archive(since, lasts, lasted, suspects, lapses, verdict_class); }
 };
 
-/// The standing alerts of the rules that have a `for` or a response that lapses.
+/// The active alerts of the rules that have a `for` or a response that lapses.
 class Alerts {
  public:
   /// The alert, and whether it is new.
@@ -59,7 +59,7 @@ class Alerts {
     return found == alerts_.end() ? nullptr : &found->second;
   }
 
-  /// The first rule for which the signal's alert stands, or `no_id`.
+  /// The first rule for which the signal's alert is active, or `no_id`.
   [[nodiscard]] Id first_rule(const Signal& signal) const {
     const AlertKey key = AlertKey::of(signal);
     const auto found = alerts_.lower_bound({key, 0});

@@ -22,13 +22,13 @@ class RuleIndex {
     Id rule = no_id;
     bool neighbour = false;  ///< It is the rule's `unless` that the signal may fit.
     bool certain = false;
-    bool direct = false;  ///< It is certain, and nothing stands before the rule's count.
+    bool direct = false;  ///< It is certain, and the rule has no filter.
   };
 
-  /// `gated` says, by rule, whether something stands before its count.
+  /// `gated` says, by rule, whether it has a filter.
   RuleIndex(const Policy& policy, const Fleet& fleet, const Vocabulary& names,
-            std::vector<bool> gated)
-      : policy_(&policy), fleet_(&fleet), names_(&names), gated_(std::move(gated)) {}
+            std::vector<bool> filtered)
+      : policy_(&policy), fleet_(&fleet), names_(&names), filtered_(std::move(filtered)) {}
 
   /// In the policy's order; valid until the next call.
   [[gnu::always_inline]] std::span<const Candidate> candidates(const Signal& signal) {
@@ -92,7 +92,7 @@ class RuleIndex {
       const auto except = matchers_[rule].except.by_type(signal);
       if (match != no && except != yes) {
         const bool certain = match == yes && except == no;
-        candidates_.push_back({rule, false, certain, certain && !gated_[rule]});
+        candidates_.push_back({rule, false, certain, certain && !filtered_[rule]});
       }
     }
     return {first, static_cast<Id>(candidates_.size()) - first};
@@ -101,7 +101,7 @@ class RuleIndex {
   const Policy* policy_;
   const Fleet* fleet_;
   const Vocabulary* names_;
-  std::vector<bool> gated_;
+  std::vector<bool> filtered_;
   std::vector<Matchers> matchers_;
   std::vector<Candidate> candidates_;
   std::array<Range, 2 * signal_kind_names.size()> plain_;

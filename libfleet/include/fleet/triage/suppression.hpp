@@ -13,31 +13,31 @@
 
 namespace fleet::detail {
 
-/// A rule's `unless`: remembers the signals that can excuse another.
+/// A rule's `unless`: remembers the signals that can suppress another.
 class Suppressor {
  public:
-  /// `lasting` is the rule's `for`, which can put off the question.
+  /// `lasting` is the rule's `for`, which can delay the check.
   Suppressor(const Unless& unless, Duration lasting, const Fleet& fleet)
       : unless_(&unless),
         scope_(unless.per, fleet),
         kept_for_(after(unless.within, std::max(unless.within, lasting))) {}
 
-  /// Most neighbours grow too old before anyone asks, so they are only filed when they must be.
+  /// Most neighbours expire before any check, so they are indexed lazily.
   void note(const Signal& neighbour) {
-    unfiled_.push_back({neighbour.at, AlertKey::of(neighbour), neighbour.job});
-    if (unfiled_.size() < most_unfiled) return;
-    unfiled_.erase(
-        unfiled_.begin(),
-        std::partition_point(unfiled_.begin(), unfiled_.end(), [&](const Neighbour& old) {
+    unindexed_.push_back({neighbour.at, AlertKey::of(neighbour), neighbour.job});
+    if (unindexed_.size() < max_unindexed) return;
+    unindexed_.erase(
+        unindexed_.begin(),
+        std::partition_point(unindexed_.begin(), unindexed_.end(), [&](const Neighbour& old) {
           return neighbour.at - old.at > kept_for_;
         }));
-    if (2 * unfiled_.size() > most_unfiled) file(neighbour.at);
+    if (2 * unindexed_.size() > max_unindexed) index(neighbour.at);
   }
 
   /// Whether enough neighbours have come from `within` before the signal until `now`. Repeats of
   /// its own alert are not neighbours.
   bool suppresses(const Signal& signal, Time now) {
-    file(now);
+    index(now);
     const Id bucket = scope_.find(signal);
     std::uint32_t nodes = 0;
     NodeId counted = no_id;
@@ -54,10 +54,10 @@ class Suppressor {
     return false;
   }
 
-  void fields(auto& archive) { archive(scope_, unfiled_, latest_); }
+  void fields(auto& archive) { archive(scope_, unindexed_, latest_); }
 
  private:
-  static constexpr std::size_t most_unfiled = 1024;
+  static constexpr std::size_t max_unindexed = 1024;
 
   struct Neighbour {
     Time at = 0;
@@ -67,12 +67,12 @@ class Suppressor {
     void fields(auto& archive) { archive(at, alert, job); }
   };
 
-  void file(Time now) {
-    for (const auto& [at, alert, job] : unfiled_) {
+  void index(Time now) {
+    for (const auto& [at, alert, job] : unindexed_) {
       const Id bucket = scope_.bucket({.node = alert.node, .job = job, .gpu = alert.gpu});
       if (bucket != no_id) latest_[{bucket, alert}] = at;
     }
-    unfiled_.clear();
+    unindexed_.clear();
     if (latest_.size() < sweep_at_) return;
     std::erase_if(latest_, [&](const auto& old) { return now - old.second > kept_for_; });
     sweep_at_ = 2 * latest_.size() + 64;
@@ -81,7 +81,7 @@ class Suppressor {
   const Unless* unless_;
   Scope scope_;
   Duration kept_for_;
-  std::vector<Neighbour> unfiled_;
+  std::vector<Neighbour> unindexed_;
   std::map<std::pair<Id, AlertKey>, Time> latest_;  ///< By bucket and alert.
   std::size_t sweep_at_ = 64;
 };

@@ -9,14 +9,14 @@
 namespace fleet::detail {
 
 /// A rule's `Threshold`, applied to each series by node, GPU and name.
-class Gauge {
+class ThresholdState {
  public:
   enum class Reading : std::uint8_t { unknown, within, past };
 
-  explicit Gauge(const Threshold& threshold) : threshold_(&threshold) {}
+  explicit ThresholdState(const Threshold& threshold) : threshold_(&threshold) {}
 
   Reading read(const Signal& sample) {
-    if (!threshold_->rate) return judge(sample.value);
+    if (!threshold_->rate) return compare(sample.value);
     const auto [found, first] = previous_.try_emplace(AlertKey::of(sample));
     const Sample before = found->second;
     if (!first && sample.at == before.at) return Reading::unknown;
@@ -24,7 +24,7 @@ class Gauge {
     if (first) return Reading::unknown;
     // A counter that falls has restarted from zero.
     const double growth = sample.value < before.value ? sample.value : sample.value - before.value;
-    return judge(growth / in_seconds(sample.at - before.at));
+    return compare(growth / in_seconds(sample.at - before.at));
   }
 
   void forget(NodeId node) {
@@ -42,7 +42,7 @@ class Gauge {
   };
 
   /// Two bounds name the values between them if there are any, and else the values outside.
-  [[nodiscard]] Reading judge(double value) const {
+  [[nodiscard]] Reading compare(double value) const {
     const auto& [above, below, rate] = *threshold_;
     const bool high = above && value > *above;
     const bool low = below && value < *below;

@@ -12,7 +12,7 @@
 
 #include "fleet/kernel/archive.hpp"
 #include "fleet/model/verdict.hpp"
-#include "fleet/triage/gates.hpp"
+#include "fleet/triage/filters.hpp"
 #include "fleet/triage/rule_index.hpp"
 
 namespace fleet {
@@ -26,14 +26,14 @@ class Triage {
       : policy_(&policy),
         fleet_(&fleet),
         view_(&view),
-        judges_(judges_of(policy, fleet, names)),
-        gates_(policy, fleet, judges_),
-        index_(policy, fleet, names, gates_.gated()),
+        evaluators_(make_evaluators(policy, fleet, names)),
+        filters_(policy, fleet, evaluators_),
+        index_(policy, fleet, names, filters_.filtered()),
         history_(policy.classes),
         shadow_history_(policy.classes),
         uses_(policy.rules.size()) {
-    for (const detail::Judge& judge : judges_) {
-      if (judge.counts_widely()) wide_.push_back(&judge);
+    for (const detail::RuleEvaluator& evaluator : evaluators_) {
+      if (evaluator.counts_widely()) wide_.push_back(&evaluator);
     }
   }
   Triage(Triage&&) = default;
@@ -41,6 +41,7 @@ class Triage {
 
   /// Appends to `out`. Times must never fall. Catches up first on any wake that was missed.
   void observe(const Signal& signal, std::vector<Verdict>& out) {
+    detail::expects(signal.node < fleet_->size(), "a signal comes from a node of the fleet");
     if (next_wake_ < signal.at) wake(signal.at - 1, out);
     if (signal.clears) return clear(signal, out);
     const JobId job = detail::job_of(signal, *view_);
@@ -55,7 +56,7 @@ class Triage {
   /// in the processor's cache by then. It changes no verdict.
   [[gnu::always_inline]] void prefetch(const Signal& signal) const {
     detail::prefetch(fleet_->group_of[signal.node]);
-    for (const detail::Judge* judge : wide_) judge->prefetch(signal);
+    for (const detail::RuleEvaluator* evaluator : wide_) evaluator->prefetch(signal);
   }
 
   /// `never` when nothing is pending.
@@ -65,14 +66,14 @@ class Triage {
   [[gnu::noinline]] void wake(Time now, std::vector<Verdict>& out) {
     while (next_wake_ <= now && next_wake_ != never) {
       const std::size_t first = out.size();
-      if (gates_.next_due() != next_wake_) {
-        judges_[gathering_.begin()->second].conclude(out);
+      if (filters_.next_due() != next_wake_) {
+        evaluators_[gathering_.begin()->second].conclude(out);
         gathering_.erase(gathering_.begin());
-        number(out, first);
+        assign_serials(out, first);
       } else {
-        const auto through = gates_.resume(out);
-        number(out, first);
-        if (through) resume(*through, out);
+        const auto released = filters_.resume(out);
+        assign_serials(out, first);
+        if (released) resume(*released, out);
       }
       plan_wake();
     }
@@ -80,13 +81,13 @@ class Triage {
 
   /// The node forgets its counts of distinct jobs. A job keeps its nodes.
   void passed_test(NodeId node) {
-    for (detail::Judge& judge : judges_) judge.passed_test(node);
+    for (detail::RuleEvaluator& evaluator : evaluators_) evaluator.passed_test(node);
   }
 
   /// New hardware: the node forgets its own counts and history.
   void replaced(NodeId node) {
-    for (detail::Judge& judge : judges_) judge.replaced(node);
-    gates_.replaced(node);
+    for (detail::RuleEvaluator& evaluator : evaluators_) evaluator.replaced(node);
+    filters_.replaced(node);
     history_.forget(node);
     shadow_history_.forget(node);
   }
@@ -95,11 +96,12 @@ class Triage {
   [[nodiscard]] const std::vector<RuleUse>& uses() const { return uses_; }
   [[nodiscard]] std::uint64_t unmatched() const { return unmatched_; }
 
-  /// Where the rule stands for this signal's subject at its time, without counting it.
+  /// The rule's state for this signal's subject at its time, without counting it.
   [[nodiscard]] Probe probe(Id rule, Signal signal) const {
+    detail::expects(rule < evaluators_.size(), "a probe names a rule of the policy");
     signal.job = detail::job_of(signal, *view_);
-    Probe probe = judges_[rule].probe(signal);
-    probe.standing_since = gates_.standing_since(rule, signal);
+    Probe probe = evaluators_[rule].probe(signal);
+    probe.standing_since = filters_.standing_since(rule, signal);
     return probe;
   }
 
@@ -123,21 +125,22 @@ class Triage {
   }
 
  private:
-  static std::vector<detail::Judge> judges_of(const Policy& policy, const Fleet& fleet,
-                                              const Vocabulary& names) {
-    std::vector<detail::Judge> judges;
-    judges.reserve(policy.rules.size());
+  static std::vector<detail::RuleEvaluator> make_evaluators(const Policy& policy,
+                                                            const Fleet& fleet,
+                                                            const Vocabulary& names) {
+    std::vector<detail::RuleEvaluator> evaluators;
+    evaluators.reserve(policy.rules.size());
     for (Id rule = 0; rule < policy.rules.size(); ++rule) {
-      judges.emplace_back(policy, rule, fleet, names.jobs.size());
+      evaluators.emplace_back(policy, rule, fleet, names.jobs.size());
     }
-    return judges;
+    return evaluators;
   }
 
   static void each_field(auto& self, auto& archive) {
     archive(self.serial_, self.arrivals_, self.unmatched_, self.history_, self.shadow_history_,
-            self.gates_, self.gathering_);
+            self.filters_, self.gathering_);
     for (auto& use : self.uses_) archive(use);
-    for (auto& judge : self.judges_) archive(judge);
+    for (auto& evaluator : self.evaluators_) archive(evaluator);
   }
 
   /// A hash of what the layout of the saved state depends on.
@@ -152,19 +155,19 @@ class Triage {
     return detail::hash_text(std::move(writer).bytes());
   }
 
-  void number(std::vector<Verdict>& out, std::size_t first) {
+  void assign_serials(std::vector<Verdict>& out, std::size_t first) {
     for (; first < out.size(); ++first) out[first].serial = ++serial_;
   }
 
   void plan_wake() {
     next_wake_ =
-        std::min(gates_.next_due(), gathering_.empty() ? never : gathering_.begin()->first);
+        std::min(filters_.next_due(), gathering_.empty() ? never : gathering_.begin()->first);
   }
 
   [[gnu::noinline]] void clear(const Signal& signal, std::vector<Verdict>& out) {
     const std::size_t first = out.size();
-    gates_.clear(signal, out);
-    number(out, first);
+    filters_.clear(signal, out);
+    assign_serials(out, first);
     plan_wake();
   }
 
@@ -177,26 +180,26 @@ class Triage {
       if (!candidate.direct && !reaches_count(candidate, signal, open, matched, out)) continue;
       matched = true;
       ++uses_[rule].matched;
-      const Id weighed = judges_[rule].weigh(signal);
-      if (weighed != no_id && decide(rule, signal, weighed, signal.at, open, out)) open = false;
+      const Id counted = evaluators_[rule].count(signal);
+      if (counted != no_id && decide(rule, signal, counted, signal.at, open, out)) open = false;
     }
     if (!matched) ++unmatched_;
   }
 
-  /// Takes a signal through the rest of a rule's match, and through its gates.
+  /// Takes a signal through the rest of a rule's match, and through its filters.
   [[gnu::noinline]] bool reaches_count(const detail::RuleIndex::Candidate& candidate,
                                        const Signal& signal, bool open, bool& matched,
                                        std::vector<Verdict>& out) {
     const Id rule = candidate.rule;
     if (!candidate.certain && !index_.fits(candidate, signal, *view_)) return false;
     if (candidate.neighbour) {
-      gates_.note_neighbour(rule, signal);
+      filters_.note_neighbour(rule, signal);
       return false;
     }
-    if (!gates_.stand_before(rule)) return true;
+    if (!filters_.has_filter(rule)) return true;
     const std::size_t first = out.size();
-    const bool admitted = gates_.admit(rule, signal, arrivals_, open, out);
-    number(out, first);
+    const bool admitted = filters_.admit(rule, signal, arrivals_, open, out);
+    assign_serials(out, first);
     plan_wake();
     if (admitted) return true;
     matched = true;
@@ -204,47 +207,47 @@ class Triage {
     return false;
   }
 
-  void resume(const detail::Gates::Through& through, std::vector<Verdict>& out) {
-    const auto& [now, arrival, rule] = through.appointment;
-    const auto& [signal, may_decide, lasted] = through.waiting;
-    const Id weighed = judges_[rule].weigh(signal);
-    if (weighed != no_id && decide(rule, signal, weighed, now, may_decide, out)) {
-      gates_.overrule(through);
+  void resume(const detail::Filters::Released& released, std::vector<Verdict>& out) {
+    const auto& [now, arrival, rule] = released.deadline;
+    const auto& [signal, may_decide, lasted] = released.waiting;
+    const Id counted = evaluators_[rule].count(signal);
+    if (counted != no_id && decide(rule, signal, counted, now, may_decide, out)) {
+      filters_.preempt(released);
     }
   }
 
   /// Whether the rule closes the signal to later rules.
-  [[gnu::noinline, gnu::flatten]] bool decide(Id rule, const Signal& signal, Id weighed, Time now,
+  [[gnu::noinline, gnu::flatten]] bool decide(Id rule, const Signal& signal, Id counted, Time now,
                                               bool open, std::vector<Verdict>& out) {
-    detail::Judge& judge = judges_[rule];
-    const bool shadow = judge.shadow();
+    detail::RuleEvaluator& evaluator = evaluators_[rule];
+    const bool shadow = evaluator.shadow();
     const std::size_t first = out.size();
-    if (!judge.decide(signal, weighed, now, open, shadow ? shadow_history_ : history_, out)) {
+    if (!evaluator.decide(signal, counted, now, open, shadow ? shadow_history_ : history_, out)) {
       return false;
     }
     ++uses_[rule].decided;
-    if (judge.due() != never) await_links(rule);
+    if (evaluator.due() != never) await_links(rule);
     if (out.size() == first) return !shadow;
     out.back().serial = ++serial_;
-    if (!shadow && gates_.tracks(rule)) gates_.note_if_lapses(out.back());
+    if (!shadow && filters_.tracks(rule)) filters_.note_if_lapses(out.back());
     return !shadow;
   }
 
   [[gnu::noinline]] void await_links(Id rule) {
-    gathering_.emplace(judges_[rule].due(), rule);
+    gathering_.emplace(evaluators_[rule].due(), rule);
     plan_wake();
   }
 
   const Policy* policy_;
   const Fleet* fleet_;
   const FleetView* view_;
-  std::vector<detail::Judge> judges_;
-  std::vector<const detail::Judge*> wide_;
-  detail::Gates gates_;
+  std::vector<detail::RuleEvaluator> evaluators_;
+  std::vector<const detail::RuleEvaluator*> wide_;
+  detail::Filters filters_;
   detail::RuleIndex index_;
   detail::ClassHistory history_;
   detail::ClassHistory shadow_history_;
-  std::set<std::pair<Time, Id>> gathering_;  ///< Rules that have accused links, by when they blame.
+  std::set<std::pair<Time, Id>> gathering_;  ///< Rules with suspect links, by due time.
   std::vector<RuleUse> uses_;
   Time next_wake_ = never;
   std::uint64_t serial_ = 0;

@@ -126,18 +126,18 @@ class ShortWindows {
   std::vector<std::array<NameId, length>> files_;  ///< By bucket, from the second file on.
 };
 
-/// A signal as a long window remembers it.
-struct Sighting {
+/// A signal, as a long window stores it.
+struct Occurrence {
   Evidence seen;
   std::uint64_t value = 0;  ///< What makes it distinct.
 
   void fields(auto& archive) { archive(seen, value); }
 };
 
-using Sightings = std::span<const Sighting>;
+using Occurrences = std::span<const Occurrence>;
 
 /// Those at or after `from`.
-inline Sightings since(Sightings all, Time from) {
+inline Occurrences since(Occurrences all, Time from) {
   while (!all.empty() && all.front().seen.at < from) all = all.subspan(1);
   return all;
 }
@@ -146,10 +146,10 @@ inline Sightings since(Sightings all, Time from) {
 class LongWindows {
  public:
   /// Drops what is older than `from`, and the oldest beyond `limit`.
-  void push(Id bucket, const Sighting& entry, bool repeats, Time from, std::size_t limit) {
+  void push(Id bucket, const Occurrence& entry, bool repeats, Time from, std::size_t limit) {
     auto& [queue, first] = grown_to(windows_, bucket);
     if (repeats) {
-      const auto same = [&](const Sighting& old) { return old.value == entry.value; };
+      const auto same = [&](const Occurrence& old) { return old.value == entry.value; };
       queue.erase(std::remove_if(queue.begin() + first, queue.end(), same), queue.end());
     }
     queue.push_back(entry);
@@ -160,13 +160,13 @@ class LongWindows {
   }
 
   /// Null for an empty bucket.
-  Sighting* newest(Id bucket) {
+  Occurrence* newest(Id bucket) {
     return entries(bucket).empty() ? nullptr : &windows_[bucket].queue.back();
   }
 
-  [[nodiscard]] Sightings entries(Id bucket) const {
+  [[nodiscard]] Occurrences entries(Id bucket) const {
     if (bucket >= windows_.size()) return {};
-    return Sightings{windows_[bucket].queue}.subspan(windows_[bucket].first);
+    return Occurrences{windows_[bucket].queue}.subspan(windows_[bucket].first);
   }
 
   void clear(Id bucket) {
@@ -184,7 +184,7 @@ class LongWindows {
 
  private:
   struct Window {
-    std::vector<Sighting> queue;
+    std::vector<Occurrence> queue;
     std::ptrdiff_t first = 0;
 
     void fields(auto& archive) { archive(queue, first); }

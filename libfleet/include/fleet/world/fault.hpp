@@ -26,14 +26,14 @@ inline constexpr std::array<std::string_view, 6> effect_names{"none",     "kills
                                                               "corrupts", "dead",  "partition"};
 constexpr const auto& spellings(Effect /*tag*/) { return effect_names; }
 
-/// Whose trouble it is. Only time ends `shared` and `noise`, no test sees them, and they are not
+/// Where the fault lies. Only time ends `shared` and `noise`, no test sees them, and they are not
 /// counted as faults, so a repair for one is needless.
 enum class Origin : std::uint8_t { node, planned, shared, noise };
 
 inline constexpr std::array<std::string_view, 4> origin_names{"node", "planned", "shared", "noise"};
 constexpr const auto& spellings(Origin /*tag*/) { return origin_names; }
 
-/// A signal that a fault gives. One that stands is cleared when the fault ends.
+/// A signal that a fault gives. A standing alert is cleared when the fault ends.
 struct Symptom {
   Signal signal;  ///< The world fills in the time, the node and the job that runs there.
   Duration after = 0;
@@ -67,7 +67,7 @@ struct Fault {
   Time at = 0;
   Id type = 0;                ///< Into `Scenario::fault_types`.
   std::vector<NodeId> nodes;  ///< From `node`, `nodes`, `link` or `rack`.
-  Duration spread = 0;        ///< The nodes are struck in turn, evenly over this time.
+  Duration spread = 0;        ///< The nodes fail one by one, evenly over this time.
   NameId gpu = no_id;
 };
 
@@ -77,7 +77,7 @@ struct RandomFault {
   double per_1000_node_days = 0;  ///< The mean over the nodes, offenders included.
   double shape = 1;               ///< Of a Weibull distribution; 1 is the exponential.
   std::vector<NodeId> nodes;      ///< Empty for the whole fleet.
-  /// Or a label such as `link`: then an onset strikes all the nodes of one value, over `spread`.
+  /// Or a label such as `link`: then an onset hits all the nodes of one value, over `spread`.
   std::string per = "node";
   Duration spread = 0;
   double offenders = 0;         ///< The share of nodes that are repeat offenders,

@@ -61,7 +61,7 @@ struct People {
 /// A silent node loses its lease `lease` after its last heartbeat, and raises this condition.
 inline constexpr std::string_view unreachable_alert = "unreachable";
 
-/// How the world's own signals fare on their way to triage.
+/// Loss, duplication and delay of the world's own signals on their way to triage.
 struct Delivery {
   double lost = 0;
   double duplicated = 0;
@@ -84,15 +84,15 @@ struct Physics {
       {"long", 15 * minute, 0.95},
       {"burn_in", 30 * minute, 1},
   };
-  std::map<NodeId, Script> scripts;  ///< `failed_tests` and its kin.
-  Duration ticket = never;           ///< A person's repair, in working time.
+  std::map<NodeId, Script> scripts;  ///< Scripted outcomes, by node.
+  Duration ticket = never;           ///< A technician's repair, in working time.
   People people;
   Duration plugin = 5 * second;  ///< Until the device plugin bars a GPU that it knows has failed.
   Duration heartbeat = 10 * second;
   Duration lease = 40 * second;
   StoreKind store = StoreKind::epoch_checked;
   Delivery delivery;
-  std::uint32_t replicas = 1;  ///< Of the controller: each hands in every verdict.
+  std::uint32_t replicas = 1;  ///< Of the controller: each submits every verdict.
 };
 
 /// Null where there is none of that name.

@@ -1,31 +1,34 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
-#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "fleet/world/drains.hpp"
-#include "fleet/world/onsets.hpp"
-#include "fleet/world/people.hpp"
-#include "fleet/world/recordings.hpp"
+#include "fleet/world/faults/executor.hpp"
+#include "fleet/world/faults/inference.hpp"
+#include "fleet/world/faults/onsets.hpp"
+#include "fleet/world/people/staff.hpp"
+#include "fleet/world/scheduler/first_fit.hpp"
+#include "fleet/world/scheduler/scheduler.hpp"
 
 namespace fleet::detail {
 
-/// Routes timers and commands to the world's parts, and shows the fleet to those who may see it.
-class World final : public FleetView, public WorldView {
+/// Routes timers, commands and notifications between faults, the scheduler and people.
+class World final : public FleetView, public WorldView, FaultObserver {
  public:
-  World(const Scenario& scenario, std::uint64_t seed, Time horizon)
-      : ground(scenario, seed, horizon),
-        jobs(ground),
-        faults(ground, jobs),
-        recordings(ground, faults),
-        scripts_(scenario.world),
-        drains_(ground, jobs),
-        onsets_(ground, faults),
-        executor_(ground, faults, scripts_),
-        staff_(ground, faults, scripts_) {
+  World(const Scenario& scenario, std::uint64_t seed, Time horizon,
+        MakePlacement make_placement = FirstFit::make)
+      : clock_(horizon),
+        signals_(scenario, seed, clock_),
+        faults_(scenario, seed, clock_, signals_, log, *this, *this),
+        inference_(scenario, faults_, clock_, signals_),
+        onsets_(scenario, seed, faults_, clock_),
+        executor_(scenario, seed, faults_, clock_, answers),
+        scheduler_(scenario, faults_.health(), clock_, signals_, log, answers, make_placement),
+        staff_(scenario, seed, faults_, clock_) {
     for (const Job& job : scenario.jobs) {
       if (job.labels.empty()) continue;
       if (job.id >= labels_.size()) labels_.resize(job.id + 1);
@@ -33,113 +36,156 @@ class World final : public FleetView, public WorldView {
     }
   }
 
-  /// Plays what is due in this round.
-  void advance() {
-    reconsider_tickets();
-    ground.fire_due([this](const Timer& timer) {
-      const bool meant = fire(timer);
-      reconsider_tickets();
-      return meant;
-    });
-    settle();
+  /// Places the jobs that are there from the start.
+  void start() { scheduler_.wake({TimerKind::job_arrival}); }
+
+  [[nodiscard]] Time now() const { return clock_.now(); }
+  [[nodiscard]] Time last_active() const { return last_active_; }
+  [[nodiscard]] Time next() const {
+    return has_output() ? now() : std::min(clock_.next(), signals_.next());
+  }
+  /// Whether anything but background timers is pending.
+  [[nodiscard]] bool busy() const {
+    return clock_.busy() || signals_.next() != never || has_output();
   }
 
-  void execute(std::span<const Command> commands) {
-    // Cordons come first, so that no job that has to move lands on a node that is about to go.
-    for (const Command& command : commands) {
-      if (command.kind != CommandKind::cordon) continue;
-      ground.machines[command.node].cordoned = true;
-      jobs.placement.pool.refresh(command.node);
+  void skip_to(Time at) { clock_.skip_to(at); }
+  void begin_round(Time at) { clock_.begin_round(at); }
+
+  /// Whether `admit` would pass the recorded signal on and do nothing else.
+  bool ignores(const Signal& recorded) { return inference_.ignores(recorded); }
+  /// The recorded signal as the control plane should see it, or null. Valid until the next call.
+  const Signal* admit(const Signal& recorded) { return inference_.admit(recorded); }
+
+  /// Fires what is due in this round. Returns a node whose timer comes soon, or `no_id`.
+  NodeId advance() {
+    reschedule_tickets();
+    for (; signals_.next() <= now(); last_active_ = now()) signals_.deliver_next();
+    while (clock_.has_due()) {
+      const Timer* later = clock_.upcoming();
+      if (later != nullptr && later->kind == TimerKind::ticket) upcoming_ = later->subject;
+      if (fire(clock_.pop())) last_active_ = now();
+      reschedule_tickets();
     }
-    for (const Command& command : commands) execute(command);
-    settle();
+    scheduler_.settle();
+    return std::exchange(upcoming_, no_id);
+  }
+
+  void execute(std::span<const CommandMessage> commands) {
+    for (const CommandMessage& command : commands) {
+      expects(command.node < scheduler_.nodes().size() || command.kind == CommandKind::ask_reset,
+              "a command names a node of the fleet");
+      // Cordons apply first, so that no evicted task lands on a node that is about to be drained.
+      if (command.kind != CommandKind::cordon) continue;
+      scheduler_.set_flag(command.node, &NodeTable::Flags::cordoned, true);
+    }
+    for (const CommandMessage& command : commands) execute(command);
+    scheduler_.settle();
   }
 
   /// Each depth fetches what the memory of the one before points to.
   void prefetch(NodeId node, int depth) const {
-    recordings.prefetch(node, depth);
-    if (depth > 0) return jobs.prefetch(node, depth);
-    detail::prefetch(ground.machines[node], ground.job_on[node]);
-    drains_.prefetch(node);
+    inference_.prefetch(node, depth);
+    scheduler_.prefetch(node, depth);
+    if (depth > 0) return;
+    detail::prefetch(faults_.health()[node]);
     executor_.prefetch(node);
     staff_.prefetch(node);
   }
 
-  [[nodiscard]] JobId job_on(NodeId node) const override { return ground.job_on[node]; }
+  [[nodiscard]] JobId job_on(NodeId node) const override { return scheduler_.nodes().job_on(node); }
   [[nodiscard]] const Labels* labels_of(JobId job) const override {
     return job < labels_.size() ? labels_[job] : nullptr;
   }
   [[nodiscard]] std::uint32_t free_spares() const override {
-    return jobs.placement.pool.free_spares();
+    return scheduler_.allocator().placement().free_spares();
   }
-  [[nodiscard]] bool silent(NodeId node) const override { return ground.machines[node].silent(); }
+  [[nodiscard]] bool silent(NodeId node) const override { return faults_.health()[node].silent(); }
 
   [[nodiscard]] std::vector<RunningJob> running_jobs() const override {
     std::vector<RunningJob> running;
-    for (const Id id : jobs.placement.running) {
-      const Task& task = jobs.tasks[id];
-      running.push_back({task.job, task.nodes, task.claim.epoch, task.tally(ground.now).phase,
-                         task.progress.speed()});
+    for (const Id id : scheduler_.allocator().running()) {
+      const Task& task = scheduler_.jobs().tasks[id];
+      running.push_back(
+          {task.job, task.nodes, task.claim.epoch, task.tally(now()).phase, task.progress.speed()});
     }
     return running;
   }
 
   [[nodiscard]] double factor(NodeId node, std::string_view metric) const override {
     double product = 1;
-    for (const Id slot : ground.machines[node].faults) {
-      for (const auto& [name, by] : faults.all[slot].type->signature) {
+    for (const Id slot : faults_.on(node)) {
+      for (const auto& [name, by] : faults_[slot].type->signature) {
         if (name == metric) product *= by;
       }
     }
     return product;
   }
 
-  Ground ground;
-  Jobs jobs;
-  Faults faults;
-  Recordings recordings;
+  [[nodiscard]] const Faults& faults() const { return faults_; }
+  [[nodiscard]] const FaultInference& inference() const { return inference_; }
+  [[nodiscard]] const Executor& executor() const { return executor_; }
+  [[nodiscard]] const Scheduler& scheduler() const { return scheduler_; }
+
+  // The world's output, which the run empties in each round.
+  std::vector<Signal>& signals() { return signals_.arrived; }
+  Staff::Output& orders() { return staff_.output; }
+  std::vector<Answer> answers;
+  TruthLog log;
 
  private:
+  [[nodiscard]] bool has_output() const {
+    return !signals_.arrived.empty() || !answers.empty() || !log.decisions.empty();
+  }
+
+  [[nodiscard]] bool attended(NodeId node) const override {
+    return scheduler_.nodes().flags(node).cordoned || staff_.has_ticket(node);
+  }
+  void health_changed(NodeId node, bool killed) override { scheduler_.node_changed(node, killed); }
+  void outage_changed(NodeId node) override { stale_tickets_.push_back(node); }
+  void reconnected(NodeId node, bool survived) override { scheduler_.reconnect(node, survived); }
+
+  void reschedule_tickets() {
+    for (const NodeId node : stale_tickets_) staff_.reschedule_ticket(node);
+    stale_tickets_.clear();
+  }
+
+  /// Returns whether the timer was still current.
   bool fire(const Timer& timer) {
-    switch (timer.cue) {
-      case Cue::job_arrival:
-        jobs.arrive();
+    switch (timer.kind) {
+      case TimerKind::scripted_onset:
+      case TimerKind::random_onset:
+      case TimerKind::spread_onset:
+        if (const NodeId next = onsets_.wake(timer); next != no_id) upcoming_ = next;
         return true;
-      case Cue::scripted_onset:
-      case Cue::random_onset:
-      case Cue::spread_onset:
-        onsets_.wake(timer);
-        return true;
-      case Cue::job:
-        return jobs.wake(timer);
-      case Cue::orphan_write:
-        jobs.write_orphan(timer.subject);
-        return true;
-      case Cue::drain:
-        return drains_.wake(timer.subject);
-      case Cue::action_done:
-      case Cue::test_done:
+      case TimerKind::job_arrival:
+      case TimerKind::job:
+      case TimerKind::orphan_write:
+      case TimerKind::drain:
+        return scheduler_.wake(timer);
+      case TimerKind::action_done:
+      case TimerKind::test_done:
         return executor_.wake(timer);
       default:
-        return timer.cue >= Cue::ticket ? staff_.wake(timer) : faults.wake(timer);
+        return timer.kind >= TimerKind::ticket ? staff_.wake(timer) : faults_.wake(timer);
     }
   }
 
-  void execute(const Command& command) {
+  void execute(const CommandMessage& command) {
     const NodeId node = command.node;
     switch (command.kind) {
       case CommandKind::cordon:
       case CommandKind::uncordon:
         return cordon(node, command.kind == CommandKind::cordon);
       case CommandKind::drain:
-        return drains_.begin(command);
+        return scheduler_.drain(command);
       case CommandKind::force_drain:
         executor_.stop(node);
-        return drains_.force(node);
+        return scheduler_.force_drain(node);
       case CommandKind::cancel_drain:
-        return drains_.cancel(node);
+        return scheduler_.cancel_drain(node);
       case CommandKind::take_spare:
-        return swap_with_spare(node);
+        return scheduler_.swap_with_spare(node);
       case CommandKind::act:
         return executor_.act(command);
       case CommandKind::test:
@@ -154,47 +200,34 @@ class World final : public FleetView, public WorldView {
         return staff_.ask_reset(command);
       case CommandKind::begin_probation:
       case CommandKind::end_probation:
-        ground.machines[node].probation = command.kind == CommandKind::begin_probation;
-        return jobs.placement.pool.refresh(node);
+        return scheduler_.set_flag(node, &NodeTable::Flags::probation,
+                                   command.kind == CommandKind::begin_probation);
     }
   }
 
   void cordon(NodeId node, bool on) {
-    ground.machines[node].cordoned = on;
-    faults.attention_changed(node);
-    jobs.machine_changed(node);
+    if (scheduler_.nodes().flags(node).cordoned != on) {
+      scheduler_.set_flag(node, &NodeTable::Flags::cordoned, on);
+    }
+    faults_.attention_changed(node);
+    scheduler_.node_changed(node, false);
     if (on) return;
     executor_.stop(node);
-    faults.symptoms.back_in_service(node);
+    faults_.back_in_service(node);
   }
 
-  /// The spare joins the fleet, and the node will be a spare when it returns.
-  void swap_with_spare(NodeId node) {
-    const NodeId spare = jobs.placement.pool.first_spare();
-    if (spare == no_id) return;
-    ground.machines[spare].spare = false;
-    ground.machines[node].spare = true;
-    jobs.placement.pool.refresh(spare);
-  }
-
-  void reconsider_tickets() {
-    for (const NodeId node : faults.reconsider) staff_.reconsider(node);
-    faults.reconsider.clear();
-  }
-
-  void settle() {
-    if (jobs.tasks.empty()) return;
-    do {
-      jobs.place_waiting();
-    } while (drains_.review());
-  }
-
-  Scripts scripts_;
-  Drains drains_;
+  Clock clock_;
+  SignalChannel signals_;
+  Faults faults_;
+  FaultInference inference_;
   Onsets onsets_;
   Executor executor_;
+  Scheduler scheduler_;
   Staff staff_;
-  std::vector<const Labels*> labels_;
+  std::vector<const Labels*> labels_;  ///< By job.
+  std::vector<NodeId> stale_tickets_;  ///< Nodes whose recorded outages have changed.
+  Time last_active_ = 0;
+  NodeId upcoming_ = no_id;
 };
 
 }  // namespace fleet::detail

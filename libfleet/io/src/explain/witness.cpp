@@ -1,76 +1,43 @@
 #include "witness.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <memory>
 
+#include "fleet/control/builtin.hpp"
 #include "fleet/io/simulate.hpp"
-#include "fleet/triage/triage.hpp"
 
 namespace fleet::io::detail {
 namespace {
 
-/// Feeds a triage of its own with what the run's is fed, so that it can ask where each rule stands.
-class Witness : public Sink, FleetView {
+/// Keeps the signals and decisions that concern one node.
+class NodeLog : public Sink {
  public:
-  Witness(const Setup& setup, NodeId node, std::vector<NodeEvent>& events)
-      : scenario_(setup.scenario),
-        node_(node),
-        events_(events),
-        triage_(setup.policy, scenario_.fleet, scenario_.names, *this) {}
+  NodeLog(NodeId node, std::vector<NodeEvent>& events) : node_(node), events_(events) {}
 
+  [[nodiscard]] NodeId node() const { return node_; }
   [[nodiscard]] bool wants_signals() const override { return true; }
 
   void signals(std::span<const Signal> signals) override {
     for (const Signal& signal : signals) {
-      catch_up(signal.at);
-      if (signal.node == node_) {
-        watch(signal);
-      } else {
-        triage_.observe(signal, unheard_);
-      }
+      if (signal.node != node_) continue;
+      undelivered_.push_back(events_.size());
+      events_.emplace_back(SeenSignal{signal});
     }
   }
 
   void decision(const Decision& decision) override {
     if (concerns_node(decision)) events_.emplace_back(decision);
-    catch_up(decision.at);
-    if (decision.event == Event::transition && decision.from == State::validating &&
-        decision.reply == Reply::done) {
-      triage_.passed_test(decision.subject);
-    } else if (decision.event == Event::order && decision.outcome == Outcome::acted &&
-               decision.action == name_of(Deed::replace)) {
-      triage_.replaced(decision.subject);
-    }
+  }
+
+  /// The entry of the node's next signal to reach triage, which is late if the plane was down.
+  SeenSignal& take_delivered() {
+    const std::size_t index = undelivered_.front();
+    undelivered_.pop_front();
+    return std::get<SeenSignal>(events_[index]);
   }
 
  private:
-  [[nodiscard]] const Labels* labels_of(JobId job) const override {
-    for (const Job& each : scenario_.jobs) {
-      if (each.id == job) return &each.labels;
-    }
-    return nullptr;
-  }
-
-  void catch_up(Time now) {
-    if (triage_.next_wake() < now) triage_.wake(now - 1, unheard_);
-    unheard_.clear();
-  }
-
-  void watch(const Signal& signal) {
-    const std::vector<RuleUse> before = triage_.uses();
-    triage_.observe(signal, unheard_);
-    SeenSignal seen{signal};
-    for (Id rule = 0; rule < before.size(); ++rule) {
-      const RuleUse& use = triage_.uses()[rule];
-      if (use.matched == before[rule].matched) continue;
-      const Probe probe = triage_.probe(rule, signal);
-      const bool spoke = std::any_of(unheard_.begin(), unheard_.end(),
-                                     [&](const Verdict& verdict) { return verdict.rule == rule; });
-      seen.rules.push_back({rule, use.decided > before[rule].decided,
-                            !spoke && probe.silent_until > signal.at, probe.count, probe.holds});
-    }
-    events_.emplace_back(std::move(seen));
-  }
-
   [[nodiscard]] bool concerns_node(const Decision& decision) const {
     if (decision.event == Event::checkpoint) return false;
     if (decision.node == node_ || decision.event == Event::guard) return true;
@@ -81,18 +48,57 @@ class Witness : public Sink, FleetView {
                        [&](const Evidence& each) { return each.node == node_; });
   }
 
-  const Scenario& scenario_;
   NodeId node_;
   std::vector<NodeEvent>& events_;
-  Triage triage_;
-  std::vector<Verdict> unheard_;
+  std::deque<std::size_t> undelivered_;
+};
+
+/// The run's own control plane, which also notes what each rule makes of the node's signals.
+class TracedControlPlane : public BuiltinControlPlane {
+ public:
+  TracedControlPlane(const ControlContext& context, NodeLog& log)
+      : BuiltinControlPlane(context), log_(log) {}
+
+  void step(Time now, const ControlInputs& inputs, ControlOutputs& outputs) override {
+    BuiltinControlPlane::step(now, {inputs.answers, inputs.orders, {}, true}, outputs);
+    for (const Signal& signal : inputs.signals) {
+      const bool traced = signal.node == log_.node();
+      const std::vector<RuleUse> before = traced ? triage().uses() : std::vector<RuleUse>{};
+      const std::size_t earlier = pending_verdicts().size();
+      BuiltinControlPlane::step(now, {{}, {}, {&signal, 1}, true}, outputs);
+      if (traced) trace(signal, before, std::span(pending_verdicts()).subspan(earlier));
+    }
+    if (!inputs.partial) BuiltinControlPlane::step(now, {}, outputs);
+  }
+
+ private:
+  void trace(const Signal& signal, const std::vector<RuleUse>& before,
+             std::span<const Verdict> verdicts) {
+    SeenSignal& seen = log_.take_delivered();
+    for (Id rule = 0; rule < before.size(); ++rule) {
+      const RuleUse& use = triage().uses()[rule];
+      if (use.matched == before[rule].matched) continue;
+      const Probe probe = triage().probe(rule, signal);
+      const bool reported =
+          std::any_of(verdicts.begin(), verdicts.end(),
+                      [&](const Verdict& verdict) { return verdict.rule == rule; });
+      seen.rules.push_back({rule, use.decided > before[rule].decided,
+                            !reported && probe.silent_until > signal.at, probe.count, probe.holds});
+    }
+  }
+
+  NodeLog& log_;
 };
 
 }  // namespace
 
 NodeHistory::NodeHistory(const Setup& setup, NodeId node) {
-  Witness witness(setup, node, events);
-  result = simulate(setup.scenario, setup.policy, {{&witness}});
+  NodeLog log(node, events);
+  RunOptions options{{&log}};
+  options.control_plane = [&](const ControlContext& context) {
+    return std::make_unique<TracedControlPlane>(context, log);
+  };
+  result = simulate(setup.scenario, setup.policy, options);
 }
 
 }  // namespace fleet::io::detail

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "fleet/control/control_plane.hpp"
+#include "fleet/repair/controller.hpp"
+#include "fleet/triage/triage.hpp"
+
+namespace fleet {
+
+/// Runs a `Policy`: triage, wired to the controller.
+class BuiltinControlPlane : public ControlPlane {
+ public:
+  explicit BuiltinControlPlane(const ControlContext& context)
+      : context_(context),
+        triage_(context.policy, context.fleet, context.names, context.view),
+        controller_(context.policy, context.fleet, context.names, context.view) {}
+
+  void adopt(Time now, const Initial& initial, ControlOutputs& outputs) override {
+    call_controller(outputs, [&] { controller_.adopt(now, initial, scratch_); });
+  }
+
+  void step(Time now, const ControlInputs& inputs, ControlOutputs& outputs) override {
+    detail::expects(now >= now_, "time does not fall");
+    now_ = now;
+    if (!inputs.answers.empty() || !inputs.orders.empty()) apply_replies(inputs, outputs);
+    for (const Signal& signal : inputs.signals) triage_.observe(signal, verdicts_);
+    if (!inputs.partial) decide(outputs);
+  }
+
+  [[nodiscard]] Time next_wake() const override {
+    return verdicts_.empty() ? std::min(triage_.next_wake(), controller_wake_) : now_;
+  }
+
+  [[nodiscard]] std::string save() const override {
+    detail::Writer own;
+    own(verdicts_, now_);
+    detail::Writer parts;
+    parts.nested(detail::sealed(std::move(own).bytes()));
+    parts.nested(triage_.save());
+    parts.nested(controller_.save());
+    return std::move(parts).bytes();
+  }
+
+  void restore(std::string_view saved) override {
+    detail::Reader parts(saved);
+    detail::Reader own(detail::unsealed(parts.nested()));
+    own(verdicts_, now_);
+    triage_.restore(parts.nested());
+    controller_.restore(parts.nested());
+    parts.expect_end();
+    controller_wake_ = controller_.next_wake();
+  }
+
+  [[nodiscard]] ControlReport report(Time now) const override {
+    ControlReport report{{}, triage_.uses(), triage_.unmatched(), controller_.waits(now)};
+    report.nodes.reserve(context_.fleet.size());
+    for (NodeId node = 0; node < context_.fleet.size(); ++node) {
+      const std::vector<std::string_view> marks = controller_.marks(node);
+      report.nodes.push_back(
+          {controller_.removed(node), controller_.has_ticket(node), {marks.begin(), marks.end()}});
+    }
+    return report;
+  }
+
+  void prefetch(const PrefetchHint& hint) const override {
+    if (hint.signal != nullptr) return triage_.prefetch(*hint.signal);
+    controller_.prefetch(hint.node, hint.depth);
+  }
+
+  [[nodiscard]] const Triage& triage() const { return triage_; }
+  [[nodiscard]] const Controller& controller() const { return controller_; }
+  /// Those of partial steps, which the controller has yet to see.
+  [[nodiscard]] const std::vector<Verdict>& pending_verdicts() const { return verdicts_; }
+
+ private:
+  [[gnu::noinline]] void apply_replies(const ControlInputs& inputs, ControlOutputs& outputs) {
+    call_controller(outputs, [&] {
+      for (const Answer& answer : inputs.answers) controller_.answer(now_, answer);
+      StringPool& strings = *context_.strings;
+      for (const auto& [deed, node, token, by, guard, backlog] : inputs.orders) {
+        controller_.obey(
+            {now_, deed, node, strings.intern(guard), backlog, strings.intern(by), token},
+            scratch_);
+      }
+    });
+  }
+
+  [[gnu::noinline]] void decide(ControlOutputs& outputs) {
+    if (triage_.next_wake() <= now_) triage_.wake(now_, verdicts_);
+    if (verdicts_.empty() && controller_wake_ > now_) return;
+    for (Verdict& verdict : verdicts_) {
+      for (std::uint32_t copy = 1; copy < context_.replicas; ++copy) controller_.submit(verdict);
+      controller_.submit(std::move(verdict));
+    }
+    verdicts_.clear();
+    call_controller(outputs, [&] {
+      if (controller_.next_wake() > now_) return;
+      // After downtime, a controller on a timer still waits for its next tick.
+      if (round_up(now_, context_.policy.reconcile_every) != now_) {
+        return controller_.wait_until(now_);
+      }
+      controller_.reconcile(now_, scratch_);
+    });
+  }
+
+  /// Routes what `call` makes the controller write into `scratch_`.
+  void call_controller(ControlOutputs& outputs, const auto& call) {
+    scratch_.decisions.swap(outputs.decisions);  // So that they are appended in place.
+    call();
+    scratch_.decisions.swap(outputs.decisions);
+    for (const auto& [kind, node, token, name, contract] : scratch_.commands) {
+      CommandMessage& message = outputs.commands.emplace_back();
+      message.kind = kind;
+      message.node = node;
+      message.token = token;
+      if (!name.empty()) message.name.append(name);
+      if (kind == CommandKind::drain) message.contract = *contract;
+    }
+    for (const NodeId node : scratch_.passed) triage_.passed_test(node);
+    for (const NodeId node : scratch_.replaced) triage_.replaced(node);
+    scratch_.clear();
+    controller_wake_ = controller_.next_wake();
+  }
+
+  ControlContext context_;
+  Time now_ = 0;
+  Time controller_wake_ = never;  ///< Cached, since a run asks after every signal.
+  std::vector<Verdict> verdicts_;
+  Triage triage_;
+  Controller controller_;
+  ControllerOutput scratch_;
+};
+
+}  // namespace fleet

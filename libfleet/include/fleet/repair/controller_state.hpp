@@ -1,0 +1,146 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <set>
+#include <vector>
+
+#include "fleet/repair/approvals.hpp"
+#include "fleet/repair/guards.hpp"
+#include "fleet/repair/marks.hpp"
+#include "fleet/repair/planner.hpp"
+
+namespace fleet::detail {
+
+/// The controller's state, with the operations on cases and tickets that its steps share.
+struct ControllerState {
+  ControllerState(const Policy& rules, const Fleet& fleet, const Vocabulary& names,
+                  const FleetView& seen)
+      : policy(rules),
+        view(seen),
+        records(fleet.size()),
+        journal(policy),
+        history(policy),
+        planner(policy, names, history),
+        work_queue(fleet.size()),
+        guards(policy, fleet, work_queue, journal),
+        marks(policy, journal),
+        approvals(policy, fleet, names, view, journal) {}
+  ControllerState(const ControllerState&) = delete;
+  ControllerState& operator=(const ControllerState&) = delete;
+
+  /// Nodes that want a slot come after those that may free one, unless the controller simply
+  /// scans the fleet on a timer.
+  [[nodiscard]] Priority priority_of(NodeId node) const {
+    const NodeRecord& record = records[node];
+    const bool by_fleet = policy.queue == QueueOrder::fleet_order;
+    if (out_of_service.contains(record.state) || (by_fleet && policy.reconcile_every > 0)) {
+      return {0, 0, node};
+    }
+    if (by_fleet) return {1, 0, node};
+    const std::uint32_t severity =
+        policy.queue == QueueOrder::most_severe_first ? record.work.severity : 0;
+    return {std::int64_t{1} + std::numeric_limits<std::uint32_t>::max() - severity,
+            record.work.opened, node};
+  }
+
+  [[nodiscard]] Planner::Situation situation(NodeId node) const {
+    return {node, journal.now, view.free_spares() > spares_claimed};
+  }
+
+  void open_case(NodeId node, const SharedVerdict& verdict) {
+    NodeRecord& record = records[node];
+    const Response& response = response_of(*verdict, policy);
+    drop_case(node);
+    record.work.verdict = verdict;
+    record.work.opened = journal.now;
+    record.work.goal = goal_of(response.then);
+    record.work.severity = response.severity;
+    approvals.request(node, record);
+    guards.recount(node, record);
+    if (record.state == State::cordoned && record.work.goal == Goal::cordon)
+      open_ticket(node, verdict);
+    work_queue.add_to_next_pass(node);
+  }
+
+  /// Ends the case of a node that is Healthy, or about to have another.
+  void close_case(NodeId node) {
+    NodeRecord& record = records[node];
+    if (const SharedVerdict next = std::exchange(record.queued, nullptr)) {
+      open_case(node, next);
+    } else {
+      drop_case(node);
+      guards.recount(node, record);
+    }
+  }
+
+  /// Cancels a case that has not begun its repair.
+  void release(NodeId node, Outcome why, std::string_view by = {}) {
+    NodeRecord& record = records[node];
+    if (record.work.consent == Consent::awaited) approvals.settle(node, record, why, by);
+    if (record.state == State::healthy) return close_case(node);
+    record.work.released = true;
+    record.work.forced = !by.empty();
+    work_queue.add_to_next_pass(node);
+  }
+
+  /// A node has one ticket at a time. Returns whether this opened it.
+  bool open_ticket(NodeId node, const SharedVerdict& verdict) {
+    if (std::exchange(records[node].ticket, true)) return false;
+    journal.log(Event::ticket, Outcome::opened, node, verdict);
+    journal.send(CommandKind::open_ticket, node, 1);
+    return true;
+  }
+
+  void cancel_ticket(NodeId node) {
+    if (!std::exchange(records[node].ticket, false)) return;
+    journal.log(Event::ticket, Outcome::closed, node, records[node].work.verdict,
+                "no longer needed");
+    journal.send(CommandKind::cancel_ticket, node);
+  }
+
+  void begin_probation(NodeId node, Duration span) {
+    NodeRecord& record = records[node];
+    if (span == 0) return;
+    record.probation_until = after(journal.now, span);
+    if (marks.put(node, record, probation_mark, true)) {
+      journal.send(CommandKind::begin_probation, node);
+    }
+  }
+
+  static constexpr Goal goal_of(Then then) {
+    if (then == Then::repair) return Goal::repair;
+    if (then == Then::quarantine) return Goal::quarantine;
+    return then == Then::cordon ? Goal::cordon : Goal::none;
+  }
+
+  void fields(auto& archive) {
+    archive(records, history, work_queue, guards, last_serial, requests);
+  }
+
+  const Policy& policy;
+  const FleetView& view;
+  std::vector<NodeRecord> records;
+  Journal journal;
+  History history;
+  Planner planner;
+  WorkQueue work_queue;
+  Guards guards;
+  Marks marks;
+  Approvals approvals;
+  std::uint64_t last_serial = 0;
+  std::set<std::uint64_t> requests;  ///< Detector and id of every request ever seen.
+  std::uint32_t spares_claimed = 0;  ///< By commands that the view has not seen yet.
+
+ private:
+  void drop_case(NodeId node) {
+    NodeRecord& record = records[node];
+    if (!record.work.open()) return;
+    if (record.work.consent == Consent::awaited)
+      approvals.settle(node, record, Outcome::withdrawn, {});
+    guards.release(node, record.work);
+    record.work = {};
+  }
+};
+
+}  // namespace fleet::detail

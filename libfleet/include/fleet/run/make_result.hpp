@@ -1,0 +1,88 @@
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "fleet/run/job_figures.hpp"
+#include "fleet/run/recorder.hpp"
+#include "fleet/world/world.hpp"
+
+// Gathers the result once a run has ended.
+namespace fleet::detail {
+
+inline std::vector<NodeResult> final_nodes(const Faults& faults, const Ledger& ledger,
+                                           std::vector<ControlReport::Node> reported) {
+  reported.resize(faults.health().size());
+  std::vector<NodeResult> nodes(reported.size());
+  for (NodeId node = 0; node < nodes.size(); ++node) {
+    auto& [removed, ticket, marks] = reported[node];
+    nodes[node] = {ledger.state(node), removed, ticket, faults.health()[node].faulty};
+    nodes[node].marks = std::move(marks);
+    for (const Id slot : faults.on(node)) {
+      const ActiveFault& fault = faults[slot];
+      if (fault.unplanned() && fault.signalled) nodes[node].signalled = fault.type->name;
+    }
+  }
+  return nodes;
+}
+
+inline bool node_time_adds_up(const Ledger& ledger, Time end, Id nodes) {
+  double total = 0;
+  for (const auto account :
+       {Ledger::healthy, Ledger::cordoned, Ledger::in_repair, Ledger::removed}) {
+    total += ledger.node_hours(account, end);
+  }
+  const double expected = in_hours(end) * nodes;
+  return total >= expected * (1 - 1e-9) && total <= expected * (1 + 1e-9);
+}
+
+inline Result make_result(const Scenario& scenario, const Policy& policy, const World& world,
+                          const ControlPlane& plane, Recorder& recorder, Time end) {
+  const FaultCounts& counts = world.faults().counts();
+  ControlReport report = plane.report(end);
+  const GuardWaits& waits = report.waits;
+  const bool knows_truth = !scenario.faults.empty() || !scenario.random_faults.empty() ||
+                           scenario.inference.on || world.inference().saw_fault ||
+                           std::any_of(scenario.jobs.begin(), scenario.jobs.end(),
+                                       [](const Job& job) { return job.bug.has_value(); });
+  Result result{end};
+  Summary& summary = result.summary;
+  const auto count = [&](Figure figure, std::uint64_t value) {
+    summary[figure] = static_cast<double>(value);
+  };
+  count(Figure::nodes, scenario.fleet.size());
+  summary[Figure::duration_s] = in_seconds(end);
+  count(Figure::signals, recorder.signals);
+  count(Figure::unmatched_signals, report.unmatched_signals);
+  count(Figure::set_aside_signals, world.inference().set_aside);
+  count(Figure::actions, world.executor().actions);
+  count(Figure::scratch_wipes, world.executor().scratch_wipes);
+  count(Figure::blocked_repairs, waits.cases);
+  summary[Figure::longest_budget_wait_hours] = in_hours(waits.longest);
+  summary[Figure::budget_wait_node_hours] =
+      std::accumulate(waits.node_hours.begin(), waits.node_hours.end(), 0.0);
+  if (knows_truth) {
+    count(Figure::faults, counts.faults);
+    count(Figure::planned_outages, counts.planned);
+    count(Figure::missed_faults, counts.missed + world.faults().unattended());
+  }
+  recorder.ledger.report(summary, end, knows_truth);
+  if (!report_jobs(world.scheduler().jobs(), end, summary) ||
+      !node_time_adds_up(recorder.ledger, end, scenario.fleet.size())) {
+    recorder.invariants.report(end, "node-time does not add up", no_id);
+  }
+  summary.digest = recorder.digest.value();
+
+  result.nodes = final_nodes(world.faults(), recorder.ledger, std::move(report.nodes));
+  result.rules = std::move(report.rules);
+  result.rules.resize(policy.rules.size());
+  result.guard_wait_node_hours = waits.node_hours;
+  result.guard_wait_node_hours.resize(policy.guards.size());
+  result.assumption_uses = world.inference().uses;
+  result.violations = recorder.invariants.violations;
+  return result;
+}
+
+}  // namespace fleet::detail

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "fleet/kernel/draw.hpp"
+#include "fleet/world/node_health.hpp"
+#include "fleet/world/scenario.hpp"
+
+namespace fleet::detail {
+
+/// Cures in rising order: an action's strength, then a technician, then only time.
+inline constexpr std::uint32_t needs_time = std::numeric_limits<std::uint32_t>::max();
+inline constexpr std::uint32_t needs_person = needs_time - 1;
+
+inline std::uint32_t strength_to_cure(const FaultType& type, const Physics& physics) {
+  if (type.cured_by == cured_by_time || type.origin >= Origin::shared) return needs_time;
+  if (type.cured_by == cured_by_person) return needs_person;
+  const Action* action = find_named(physics.actions, type.cured_by);
+  if (action == nullptr) throw std::invalid_argument("the world has no action " + type.cured_by);
+  return action->strength;
+}
+
+/// One fault on one node.
+struct ActiveFault {
+  const FaultType* type = nullptr;
+  NodeId node = no_id;
+  NameId gpu = no_id;
+  Effect effect = Effect::none;
+  bool plugin_knows = false;
+  std::uint32_t cure = needs_person;
+  Time ends = never;  ///< By itself.
+
+  bool recorded = false;  ///< It came from records, which stand in for its type's signals.
+  bool outage = false;    ///< The record had the node out from `since`,
+  Time since = 0;
+  std::optional<Duration> person_takes;  ///< and says how long a technician needs.
+
+  bool active = false;
+  std::uint32_t generation = 0;
+  Draw draw;
+  std::uint32_t draws = 0;
+  bool bars = false;             ///< It keeps tasks off its node.
+  bool attended = false;         ///< Its node has had a cordon or a ticket meanwhile.
+  bool signalled = false;        ///< Since its node's last action.
+  std::vector<Signal> standing;  ///< Alerts to clear when it ends.
+  std::optional<Signal> last_signal;
+  Duration reminder_gap = never;
+  Time reminder = never;
+
+  [[nodiscard]] bool own() const { return outage || type->origin <= Origin::planned; }
+  [[nodiscard]] bool unplanned() const { return own() && type->origin != Origin::planned; }
+  [[nodiscard]] bool silences() const {
+    return effect == Effect::dead || effect == Effect::partition;
+  }
+  bool chance(double probability) { return draw.of(++draws).chance(probability); }
+};
+
+/// Identifies a fault even after its slot is reused.
+struct FaultHandle {
+  Id slot = no_id;
+  std::uint32_t generation = 0;
+};
+
+/// Recomputes a node's flags from its faults.
+inline void summarise(NodeHealth& health, const std::vector<ActiveFault>& faults) {
+  health.speed = 1;
+  health.faulty = health.planned = health.broken = health.dead = health.cut_off = false;
+  health.corrupting = health.barred = false;
+  for (const Id slot : health.faults) {
+    const ActiveFault& fault = faults[slot];
+    health.faulty |= fault.unplanned();
+    health.planned |= fault.type->origin == Origin::planned;
+    health.barred |= fault.bars;
+    health.broken |= fault.effect == Effect::kills;
+    health.dead |= fault.effect == Effect::dead;
+    health.cut_off |= fault.effect == Effect::partition;
+    health.corrupting |= fault.effect == Effect::corrupts;
+    if (fault.effect == Effect::slows) health.speed = std::min(health.speed, fault.type->speed);
+  }
+}
+
+}  // namespace fleet::detail

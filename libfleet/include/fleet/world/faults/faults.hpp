@@ -1,0 +1,269 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <set>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "fleet/world/faults/symptoms.hpp"
+#include "fleet/world/truth_log.hpp"
+
+namespace fleet::detail {
+
+/// How faults reach the rest of the world.
+class FaultObserver {
+ public:
+  virtual ~FaultObserver() = default;
+  /// Whether the node has a cordon or a ticket.
+  [[nodiscard]] virtual bool attended(NodeId node) const = 0;
+  /// `killed` means that a new fault kills what runs there.
+  virtual void health_changed(NodeId node, bool killed) = 0;
+  /// A recorded outage, and so the time that a technician needs, has changed.
+  virtual void outage_changed(NodeId node) = 0;
+  /// A partition has ended. `survived` is false if a repair action ended the node's processes.
+  virtual void reconnected(NodeId node, bool survived) = 0;
+};
+
+struct FaultCounts {
+  std::uint64_t faults = 0;
+  std::uint64_t planned = 0;
+  std::uint64_t missed = 0;  ///< Ended by themselves, on a node that nobody attended to.
+};
+
+/// Owns the active faults and each node's health: what faults do, and what ends them.
+class Faults {
+ public:
+  Faults(const Scenario& scenario, std::uint64_t seed, Clock& clock, SignalChannel& signals,
+         TruthLog& log, const FleetView& view, FaultObserver& observer)
+      : scenario_(scenario),
+        clock_(clock),
+        log_(log),
+        observer_(observer),
+        draw_(seed, "fault"),
+        health_(scenario.fleet.size()),
+        symptoms_(all_, health_, clock, signals, view) {}
+
+  [[nodiscard]] const std::vector<NodeHealth>& health() const { return health_; }
+  /// The slots of the node's faults.
+  [[nodiscard]] const std::vector<Id>& on(NodeId node) const { return health_[node].faults; }
+  const ActiveFault& operator[](Id slot) const { return all_[slot]; }
+  [[nodiscard]] const FaultCounts& counts() const { return counts_; }
+
+  /// A fault of this type on this node, ready for `begin`.
+  [[nodiscard]] ActiveFault of_type(const FaultType& type, NodeId node, NameId gpu) const {
+    return {&type,
+            node,
+            gpu,
+            type.effect,
+            type.plugin_knows,
+            strength_to_cure(type, scenario_.world),
+            after(clock_.now(), type.lasts)};
+  }
+
+  FaultHandle begin(ActiveFault fault, Outcome how = Outcome::began) {
+    expects(fault.node < health_.size(), "a fault is on a node of the fleet");
+    fault.draw = draw_.of(scenario_.names.nodes[fault.node]).of(fault.type->name).of(clock_.now());
+    if (free_.empty()) {
+      free_.push_back(static_cast<Id>(all_.size()));
+      all_.emplace_back();
+    }
+    const Id slot = free_.back();
+    free_.pop_back();
+    fault.generation = all_[slot].generation + 1;
+    all_[slot] = std::move(fault);
+    if (how == Outcome::began && all_[slot].own()) {
+      ++counts_.faults;
+      if (!all_[slot].unplanned()) ++counts_.planned;
+    }
+    activate(slot, how);
+    return {slot, all_[slot].generation};
+  }
+
+  [[nodiscard]] bool active(const FaultHandle& handle) const {
+    return all_[handle.slot].active && all_[handle.slot].generation == handle.generation;
+  }
+
+  /// Returns whether the timer was still current.
+  bool wake(const Timer& timer) {
+    const Id slot = timer.subject;
+    ActiveFault& fault = all_[slot];
+    if (fault.generation != timer.token) return false;
+    switch (timer.kind) {
+      case TimerKind::fault_return:
+        dormant_.erase({fault.node, slot});
+        if (fault.ends <= clock_.now()) {
+          free_.push_back(slot);
+          return false;
+        }
+        activate(slot, Outcome::returned);
+        break;
+      case TimerKind::symptom:
+        symptoms_.fire(slot, timer.extra);
+        break;
+      case TimerKind::reminder:
+        return symptoms_.remind(slot);
+      case TimerKind::fault_end:
+        end(slot, Outcome::ended, {});
+        break;
+      case TimerKind::lease:
+        symptoms_.emit(slot, unreachable());
+        [[fallthrough]];
+      default:
+        fault.bars = true;
+        refresh(fault.node);
+    }
+    return true;
+  }
+
+  /// Ends the node's faults that this strength cures. `by` names the action or the technician.
+  void cure(NodeId node, std::uint32_t strength, std::string_view by) {
+    const std::vector<Id>& present = health_[node].faults;
+    for (std::size_t index = present.size(); index-- > 0;) {
+      const Id slot = present[index];
+      ActiveFault& fault = all_[slot];
+      const bool by_action = strength < needs_person;
+      if (fault.cure > strength || (by_action && fault.chance(fault.type->survives))) continue;
+      end(slot, Outcome::cured, by, by_action && fault.chance(fault.type->returns));
+    }
+    if (strength < needs_person) return;
+    // A technician also cures the faults that an action only postponed.
+    for (auto next = dormant_.lower_bound({node, 0}); next != dormant_.end() && next->first == node;
+         ++next) {
+      all_[next->second].ends = std::min(all_[next->second].ends, clock_.now());
+    }
+  }
+
+  /// A technician's repair.
+  void repair(NodeId node) {
+    cure(node, needs_person, cured_by_person);
+    health_[node].outage_ended = -1;
+  }
+
+  void begin_action(NodeId node) {
+    health_[node].acting = true;
+    for (const Id slot : on(node)) all_[slot].signalled = false;
+  }
+  void end_action(NodeId node) { health_[node].acting = false; }
+  void back_in_service(NodeId node) { symptoms_.back_in_service(node); }
+
+  /// Whether a test of this power finds anything wrong.
+  bool caught(NodeId node, double catches) {
+    bool found = false;
+    for (const Id slot : health_[node].faults) {
+      ActiveFault& fault = all_[slot];
+      found |= fault.own() && fault.chance(catches * (1 - fault.type->slips));
+    }
+    return found;
+  }
+
+  /// Call it when the node gains or loses a cordon or a ticket.
+  void attention_changed(NodeId node) {
+    NodeHealth& health = health_[node];
+    const bool attended = observer_.attended(node);
+    health.attended_since = attended ? std::min(health.attended_since, clock_.now()) : never;
+    for (const Id slot : health.faults) all_[slot].attended |= attended;
+  }
+
+  /// How many are active on nodes with no cordon or ticket.
+  [[nodiscard]] std::uint64_t unattended() const {
+    return std::count_if(all_.begin(), all_.end(), [&](const ActiveFault& fault) {
+      return fault.active && fault.unplanned() && health_[fault.node].attended_since == never;
+    });
+  }
+
+ private:
+  friend class FaultInference;  // It revises faults as more of their records arrive.
+
+  void end(Id slot, Outcome how, std::string_view by, bool returns = false) {
+    ActiveFault& fault = all_[slot];
+    NodeHealth& health = health_[fault.node];
+    expects(fault.active, "only an active fault ends");
+    std::erase(health.faults, slot);
+    // The next fault, on any node, then gets memory that is still in the cache.
+    if (health.faults.empty()) health.faults = std::vector<Id>();
+    fault.active = fault.bars = false;
+    ++fault.generation;
+    if (how == Outcome::ended && fault.unplanned() && !fault.attended) ++counts_.missed;
+    if (how == Outcome::ended && fault.outage) health.outage_ended = clock_.now();
+    if (fault.outage) observer_.outage_changed(fault.node);
+    log(fault, how).by = by;
+    symptoms_.end(fault);
+    refresh(fault.node);
+    if (fault.effect == Effect::partition && !health.cut_off) {
+      observer_.reconnected(fault.node, how == Outcome::ended || by == cured_by_person);
+    }
+    if (returns) {
+      dormant_.emplace(fault.node, slot);
+      clock_.schedule(after(clock_.now(), fault.type->returns_after),
+                      {TimerKind::fault_return, false, slot, fault.generation});
+    } else {
+      free_.push_back(slot);
+    }
+  }
+
+  /// Applies a change to the node's faults. `killed` kills its tasks.
+  void refresh(NodeId node, bool killed = false) {
+    summarise(health_[node], all_);
+    log_.changed.push_back(node);
+    observer_.health_changed(node, killed);
+  }
+
+  void activate(Id slot, Outcome how) {
+    ActiveFault& fault = all_[slot];
+    NodeHealth& health = health_[fault.node];
+    const Physics& physics = scenario_.world;
+    const auto schedule = [&](Time at, TimerKind kind) {
+      clock_.schedule(at, {kind, false, slot, fault.generation});
+    };
+    fault.active = true;
+    fault.since = clock_.now();
+    fault.attended = health.attended_since != never;
+    health.faults.push_back(slot);
+    if (fault.outage) observer_.outage_changed(fault.node);
+    log(fault, how);
+    symptoms_.begin(slot);
+    schedule(fault.ends, TimerKind::fault_end);
+
+    const bool kills = fault.effect == Effect::kills;
+    if (fault.silences()) {
+      const Time last_beat =
+          clock_.now() - (physics.heartbeat > 0 ? clock_.now() % physics.heartbeat : 0);
+      schedule(after(last_beat, physics.lease), TimerKind::lease);
+    } else if (fault.outage || (fault.plugin_knows && kills && physics.plugin != never)) {
+      fault.bars = true;  // The job's own restart takes longer than the plugin does.
+    } else if (fault.plugin_knows) {
+      schedule(after(clock_.now(), physics.plugin), TimerKind::plugin);
+    }
+    refresh(fault.node, kills);
+  }
+
+  Decision& log(const ActiveFault& fault, Outcome how) {
+    Decision& decision = log_.add(clock_.now(), Event::fault, how, fault.node);
+    decision.action = fault.type->name;
+    decision.reason = fault.own() ? name_of(fault.effect) : name_of(fault.type->origin);
+    return decision;
+  }
+
+  [[nodiscard]] Signal unreachable() const {
+    Signal signal;
+    signal.kind = SignalKind::condition;
+    signal.name = scenario_.names.words.find(unreachable_alert);
+    return signal;
+  }
+
+  const Scenario& scenario_;
+  Clock& clock_;
+  TruthLog& log_;
+  FaultObserver& observer_;
+  Draw draw_;
+  std::vector<NodeHealth> health_;
+  std::vector<ActiveFault> all_;
+  Symptoms symptoms_;
+  FaultCounts counts_;
+  std::vector<Id> free_;
+  std::set<std::pair<NodeId, Id>> dormant_;  ///< Cured for now, and due to return.
+};
+
+}  // namespace fleet::detail

@@ -1,0 +1,201 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "fleet/world/faults/assumption_index.hpp"
+#include "fleet/world/faults/faults.hpp"
+
+namespace fleet::detail {
+
+/// Turns recorded signals into the world's faults as they stream past. The records were made under
+/// another policy, so what they show after the simulated repair has cured a fault is set aside.
+class FaultInference {
+ public:
+  FaultInference(const Scenario& scenario, Faults& faults, Clock& clock, SignalChannel& signals)
+      : uses(scenario.inference.assumptions.size()),
+        scenario_(scenario),
+        faults_(faults),
+        clock_(clock),
+        signals_(signals),
+        inference_(scenario.inference),
+        assumptions_(scenario) {}
+
+  /// The signal as triage should see it, or null. It is valid until the next call.
+  const Signal* admit(const Signal& signal) {
+    const bool outage = records_outage(signal);
+    if (signal.clears) return admit_clear(signal) ? &signal : nullptr;
+    const Id assumption = inference_.on || outage ? assumptions_.find(signal) : no_id;
+    const bool fault = outage || assumptions_.is_fault(assumption);
+    return fault || signal.until != never ? admit_onset(signal, assumption, fault) : &signal;
+  }
+
+  /// Whether `admit` would pass it on and do nothing else.
+  bool ignores(const Signal& signal) {
+    if (signal.clears || signal.until != never || records_outage(signal)) return false;
+    return !inference_.on || !assumptions_.may_be_fault(signal);
+  }
+
+  void prefetch(NodeId node, int depth) const {
+    if (!episodes_.empty()) prefetch_list(episodes_[node], depth);
+  }
+
+  std::vector<std::uint64_t> uses;  ///< By assumption.
+  std::uint64_t set_aside = 0;
+  Time last_recorded = 0;  ///< The latest `until`.
+  bool saw_fault = false;
+
+ private:
+  [[gnu::noinline]] const Signal* admit_onset(const Signal& signal, Id assumption, bool fault) {
+    if (signal.until != never) last_recorded = std::max(last_recorded, signal.until);
+    admitted_ = signal;
+    admitted_.until = never;
+    if (fault) {
+      admitted_ = faults_.symptoms_.charged(admitted_);
+      saw_fault = true;
+      if (attach(signal, assumption, records_outage(signal))) return &admitted_;
+      ++set_aside;
+      return nullptr;
+    }
+    if (signal.until != never) {
+      Signal clear = admitted_;
+      clear.clears = true;
+      signals_.deliver_at(signal.until, clear);
+    }
+    return &admitted_;
+  }
+
+  /// The recorded signals of one fault.
+  struct Episode {
+    FaultHandle fault;
+    const FaultType* type = nullptr;
+    Time until = 0;
+    std::uint32_t cure = 0;
+    bool outage = false;
+  };
+
+  static const FaultType& plain_outage() {
+    static const FaultType type{std::string(name_of(SignalKind::outage))};
+    return type;
+  }
+
+  [[nodiscard]] const FaultType& type_of(Id assumption) const {
+    if (assumption == no_id) return plain_outage();
+    return scenario_.fault_types[inference_.assumptions[assumption].type];
+  }
+
+  /// The episode that the signal continues, if any.
+  Episode* episode_of(const Signal& signal, const FaultType& type, bool outage) {
+    std::vector<Episode>& episodes = episodes_[signal.node];
+    std::erase_if(episodes, [&](const Episode& each) { return each.until < signal.at; });
+    for (Episode& each : episodes) {
+      const bool both_fatal = each.type->effect == Effect::kills && type.effect == Effect::kills &&
+                              type.origin == each.type->origin;
+      if (each.outage ? !outage : each.type == &type || both_fatal) return &each;
+    }
+    return nullptr;
+  }
+
+  /// Attaches the signal to an existing or a new fault. False if that fault has been cured.
+  bool attach(const Signal& signal, Id assumption, bool outage) {
+    if (episodes_.empty()) episodes_.resize(scenario_.fleet.size());
+    const FaultType& type = type_of(assumption);
+    ActiveFault fault = describe(signal, type, outage);
+    Episode* episode = inference_.on ? episode_of(signal, type, outage) : nullptr;
+    if (episode == nullptr) {
+      if (assumption != no_id && inference_.on) ++uses[assumption];
+      episode = &episodes_[signal.node].emplace_back(Episode{{}, &type, 0, fault.cure});
+      episode->fault = faults_.begin(std::move(fault));
+    } else if (faults_.active(episode->fault)) {
+      if (outage) escalate(faults_.all_[episode->fault.slot], fault);
+    } else if (outage && fault.cure > episode->cure) {
+      // The real fleet needed more than the first signals suggested, so the cure did not hold.
+      episode->fault = faults_.begin(std::move(fault), Outcome::returned);
+    }
+    if (outage) {
+      episode->outage = true;
+      episode->until = signal.until == never ? signal.at + inference_.gap : signal.until;
+      // The real fleet repaired the whole node, so a later outage starts a new episode.
+      for (Episode& other : episodes_[signal.node]) {
+        if (!other.outage) other.until = signal.at - 1;
+      }
+    } else if (!episode->outage) {
+      const Time last = signal.until == never ? signal.at : signal.until;
+      episode->until = std::max(episode->until, last + inference_.gap);
+    }
+    const bool active = faults_.active(episode->fault);
+    if (active) faults_.symptoms_.note(episode->fault.slot, signal);
+    if (!inference_.on) episodes_[signal.node].clear();
+    return active && (outage || !faults_.health()[signal.node].acting);
+  }
+
+  [[nodiscard]] ActiveFault describe(const Signal& signal, const FaultType& type,
+                                     bool outage) const {
+    ActiveFault fault = faults_.of_type(type, signal.node, no_id);
+    fault.recorded = true;
+    fault.outage = outage;
+    if (outage) fault.effect = Effect::kills;
+    if (!inference_.on && signal.until != never) fault.cure = needs_time;
+    if (fault.cure == needs_time && signal.until != never) {
+      fault.ends = signal.until;
+    } else if (fault.cure == needs_time && fault.ends == never) {
+      fault.cure = needs_person;
+    }
+    if (outage && signal.until != never && fault.cure != needs_time) {
+      fault.person_takes = repair_time(signal.until - signal.at);
+    }
+    return fault;
+  }
+
+  [[nodiscard]] Duration repair_time(Duration recorded) const {
+    const double scaled = static_cast<double>(recorded) * inference_.repair_scale;
+    return inference_.repair_time.value_or(
+        inference_.repair_scale == 1
+            ? recorded
+            : static_cast<Duration>(std::min(scaled, static_cast<double>(longest_duration))));
+  }
+
+  /// The real fleet took the node out for a fault that so far had only signalled.
+  void escalate(ActiveFault& known, const ActiveFault& outage) {
+    known.outage = known.bars = true;
+    known.effect = Effect::kills;
+    known.since = clock_.now();
+    known.cure = std::max(known.cure, std::min(outage.cure, needs_person));
+    known.person_takes = outage.ends == never ? outage.person_takes : outage.ends - clock_.now();
+    faults_.observer_.outage_changed(known.node);
+    faults_.refresh(known.node);
+  }
+
+  /// A recorded recovery tells when the real fleet repaired a fault. It cures none here.
+  bool admit_clear(const Signal& signal) {
+    for (const Id slot : faults_.on(signal.node)) {
+      ActiveFault& fault = faults_.all_[slot];
+      const bool its_own = Symptoms::holds(fault, signal) ||
+                           (fault.last_signal && same_alert(*fault.last_signal, signal));
+      if (!fault.recorded || !its_own) continue;
+      if (!inference_.on || fault.type->cured_by == cured_by_time) {
+        clock_.schedule(clock_.now(), {TimerKind::fault_end, false, slot, fault.generation});
+        return !Symptoms::holds(fault, signal);
+      }
+      if (fault.outage) {
+        fault.person_takes = repair_time(clock_.now() - fault.since);
+        faults_.observer_.outage_changed(fault.node);
+      }
+      ++set_aside;
+      return false;
+    }
+    return true;
+  }
+
+  const Scenario& scenario_;
+  Faults& faults_;
+  Clock& clock_;
+  SignalChannel& signals_;
+  const Inference& inference_;
+  AssumptionIndex assumptions_;
+  std::vector<std::vector<Episode>> episodes_;
+  Signal admitted_;
+};
+
+}  // namespace fleet::detail

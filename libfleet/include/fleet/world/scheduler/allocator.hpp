@@ -1,0 +1,133 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <iterator>
+#include <memory>
+#include <optional>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "fleet/world/clock.hpp"
+#include "fleet/world/scheduler/backfill.hpp"
+#include "fleet/world/scheduler/placement.hpp"
+#include "fleet/world/truth_log.hpp"
+
+namespace fleet::detail {
+
+/// Queues tasks, displaced ones first and with backfill, and binds them where `Placement` says.
+class Allocator {
+ public:
+  Allocator(std::unique_ptr<Placement> placement, NodeTable& nodes, std::vector<Task>& tasks,
+            const Clock& clock, TruthLog& log)
+      : placement_(std::move(placement)), nodes_(nodes), tasks_(tasks), clock_(clock), log_(log) {}
+
+  [[nodiscard]] const Placement& placement() const { return *placement_; }
+  [[nodiscard]] const std::vector<Id>& running() const { return running_; }
+
+  void update(NodeId node) { may_fit_ |= placement_->update(node); }
+
+  void enqueue(Id id) {
+    tasks_[id].enter(Task::Status::waiting, clock_.now());
+    waiting_.emplace(!tasks_[id].displaced(), id);
+    may_fit_ = true;
+  }
+
+  /// Swaps the task's unschedulable nodes for free ones. False if there are too few.
+  bool replace_nodes(Id id) {
+    Task& task = tasks_[id];
+    const auto unfit = [&](NodeId node) { return !nodes_.schedulable(node); };
+    leaving_.clear();
+    std::copy_if(task.watched.begin(), task.watched.end(), std::back_inserter(leaving_), unfit);
+    if (!placement_->pick(task, static_cast<std::uint32_t>(leaving_.size()), picked_)) return false;
+    std::erase_if(task.watched, unfit);
+    for (std::size_t index = 0; index < leaving_.size(); ++index) {
+      bind(picked_[index], id, unbind(leaving_[index], id));
+    }
+    return true;
+  }
+
+  void release(Id id) {
+    Task& task = tasks_[id];
+    for (const NodeId node : task.nodes) unbind(node, id);
+    task.nodes.clear();
+    task.watched.clear();
+    std::erase(running_, id);
+  }
+
+  /// Calls `start` for each task that it places.
+  void place_waiting(const auto& start) {
+    if (!std::exchange(may_fit_, false)) return;
+    const Task* head = nullptr;
+    std::optional<Reservation> reservation;
+    auto next = waiting_.begin();
+    for (int looked = 0; next != waiting_.end() && looked < backfill_depth && free(true) > 0;) {
+      const Id id = next->second;
+      Task& task = tasks_[id];
+      bool fits = placement_->pick(task, task.size, picked_);
+      if (fits && head != nullptr) {
+        if (!reservation) reservation.emplace(*head, tasks_, running_, free(head->displaced()));
+        fits = reservation->admit(task, clock_.now());
+      }
+      if (!fits) {
+        if (head == nullptr) head = &task;
+        ++next;
+        ++looked;
+        continue;
+      }
+      expects(picked_.size() == task.size, "a placement picks as many nodes as it was asked for");
+      next = waiting_.erase(next);
+      task.nodes.resize(task.size);
+      for (Id rank = 0; rank < task.size; ++rank) bind(picked_[rank], id, rank);
+      running_.push_back(id);
+      start(id);
+    }
+  }
+
+  std::vector<NodeId> drains_to_check;  ///< Cordoned nodes whose tasks have changed.
+
+ private:
+  /// How far down the queue backfill looks, as in Slurm's default.
+  static constexpr int backfill_depth = 500;
+
+  [[nodiscard]] std::uint32_t free(bool with_spares) const {
+    return placement_->free_nodes() + (with_spares ? placement_->free_spares() : 0);
+  }
+
+  void bind(NodeId node, Id id, Id rank) {
+    Task& task = tasks_[id];
+    if (nodes_.flags(node).cordoned) {
+      log_.violations.emplace_back("placement on a cordoned node", node);
+    }
+    nodes_.bind(node, {id, rank, task.job->stand_in ? no_id : task.job->id});
+    task.nodes[rank] = node;
+    if (!nodes_.health(node).faults.empty()) {
+      task.watched.push_back(node);
+      log_.changed.push_back(node);
+    }
+    update(node);
+  }
+
+  /// Returns the rank that the node had.
+  Id unbind(NodeId node, Id id) {
+    const Id rank = nodes_.unbind(node, id);
+    if (nodes_.flags(node).cordoned) drains_to_check.push_back(node);
+    if (!nodes_.health(node).faults.empty()) log_.changed.push_back(node);
+    update(node);
+    return rank;
+  }
+
+  std::unique_ptr<Placement> placement_;
+  NodeTable& nodes_;
+  std::vector<Task>& tasks_;
+  const Clock& clock_;
+  TruthLog& log_;
+  bool may_fit_ = false;  ///< Room or a task has appeared since the queue was last scanned.
+  std::set<std::pair<bool, Id>> waiting_;
+  std::vector<Id> running_;
+  std::vector<NodeId> picked_;
+  std::vector<NodeId> leaving_;
+};
+
+}  // namespace fleet::detail

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "fleet/world/scheduler/task.hpp"
+
+namespace fleet::detail {
+
+/// The first waiting task's reservation: later ones may start only if they do not delay it.
+class Reservation {
+ public:
+  Reservation(const Task& head, const std::vector<Task>& tasks, const std::vector<Id>& running,
+              std::uint32_t free) {
+    if (head.size <= free) return;  // It waits for particular nodes, and counting cannot help it.
+    std::vector<std::pair<Time, std::uint32_t>> ends;
+    for (const Id id : running) {
+      const Time finish = tasks[id].progress.finish();
+      if (finish != never) ends.emplace_back(finish, tasks[id].size);
+    }
+    std::sort(ends.begin(), ends.end());
+    for (const auto& [finish, size] : ends) {
+      free += size;
+      if (free < head.size) continue;
+      starts_ = finish;
+      left_over_ = free - head.size;
+      return;
+    }
+  }
+
+  bool admit(const Task& task, Time now) {
+    const Job& job = *task.job;
+    const Progress alone(
+        {task.displaced() ? job.restart : 0, job.checkpoint.every, job.checkpoint.takes,
+         job.work == never ? never : job.work - task.written},
+        now);
+    if (alone.finish() <= starts_) return true;
+    if (task.size > left_over_) return false;
+    left_over_ -= task.size;
+    return true;
+  }
+
+ private:
+  Time starts_ = never;
+  std::uint32_t left_over_ = 0;
+};
+
+}  // namespace fleet::detail

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "fleet/model/control_messages.hpp"
+#include "fleet/world/scheduler/jobs.hpp"
+
+namespace fleet::detail {
+
+/// Evicts tasks under a drain contract, and answers when a node is empty.
+class Drains {
+ public:
+  Drains(const Physics& physics, const NodeTable& nodes, Jobs& jobs, Clock& clock,
+         std::vector<Answer>& answers)
+      : physics_(physics),
+        nodes_(nodes),
+        jobs_(jobs),
+        clock_(clock),
+        answers_(answers),
+        drains_(nodes.size()) {}
+
+  void begin(const CommandMessage& command) {
+    const DrainContract& contract = command.contract;
+    const Time earliest = after(clock_.now(), physics_.drain);
+    drains_[command.node] = {
+        true, false, contract.wait, command.token, contract.grace, contract.max_grace, earliest};
+    // The pass's other commands must apply before an evicted task picks its next nodes.
+    check_at(command.node, nodes_.task_count(command.node) == 0 ? earliest : clock_.now());
+  }
+
+  void force(NodeId node) {
+    drains_[node].forced = true;
+    check_at(node, clock_.now());
+  }
+
+  void cancel(NodeId node) { drains_[node] = {}; }
+
+  bool wake(NodeId node) {
+    if (drains_[node].next_check != clock_.now()) return false;
+    drains_[node].next_check = never;
+    check(node);
+    return true;
+  }
+
+  /// Checks the drains whose tasks or disruption budgets have changed. False if there were none.
+  bool recheck() {
+    std::vector<NodeId>& changed = jobs_.allocator.drains_to_check;
+    if (std::exchange(jobs_.replica_ready, false)) {
+      changed.insert(changed.end(), refused_.begin(), refused_.end());
+      refused_.clear();
+    }
+    if (changed.empty()) return false;
+    checking_.clear();
+    checking_.swap(changed);
+    for (const NodeId node : checking_) check(node);
+    return true;
+  }
+
+  void prefetch(NodeId node) const { detail::prefetch(drains_[node]); }
+
+ private:
+  struct Drain {
+    bool open = false;  ///< An answer is owed.
+    bool forced = false;
+    DrainWait wait = DrainWait::none;
+    std::uint32_t token = 0;
+    Duration grace = 0;
+    Duration max_grace = 0;
+    Time earliest = 0;
+    Time asked = never;  ///< When a task was first told to leave.
+    Time next_check = never;
+  };
+
+  void check_at(NodeId node, Time at) {
+    if (std::exchange(drains_[node].next_check, at) != at) {
+      clock_.schedule(at, {TimerKind::drain, false, node});
+    }
+  }
+
+  void check(NodeId node) {
+    Drain& drain = drains_[node];
+    if (!drain.open && !drain.forced) return;
+    std::optional<Time> retry;
+    nodes_.for_each_task(node, [&](Id id) {
+      if (const auto at = try_evict(node, id)) retry = std::min(*at, retry.value_or(never));
+    });
+    if (retry) check_at(node, *retry);
+    if (nodes_.task_count(node) > 0 || !drain.open) return;
+    if (clock_.now() < drain.earliest) return check_at(node, drain.earliest);
+    answers_.push_back({node, drain.token, Reply::done});
+    drain = {};
+  }
+
+  /// Returns when to try again, if the task is waiting for a safe point.
+  std::optional<Time> try_evict(NodeId node, Id id) {
+    Drain& drain = drains_[node];
+    const Task& task = jobs_.tasks[id];
+    const Time now = clock_.now();
+    const auto stop = [&](Outcome how, std::string_view reason) {
+      jobs_.interrupt(id, how, node, reason);
+      return std::nullopt;
+    };
+    if (drain.forced) return stop(Outcome::evicted, "by force");
+    if (task.progress.speed() == 0) return stop(Outcome::evicted, "it was stalled");
+    if (drain.wait == DrainWait::idle) return std::nullopt;
+    if (!jobs_.budget_allows_eviction(id)) {
+      refused_.insert(node);
+      return std::nullopt;
+    }
+    if (drain.wait == DrainWait::none) return stop(Outcome::evicted, "at once");
+
+    drain.asked = std::min(drain.asked, now);
+    const Duration grace = std::min(task.job->grace.value_or(drain.grace), drain.max_grace);
+    const Time deadline = after(drain.asked, grace);
+    const Time safe = task.serves() ? after(drain.asked, task.job->request)
+                                    : jobs_.safe_point(id, drain.wait == DrainWait::checkpoint);
+    const Progress::Tally tally = task.tally(now);
+    if (safe <= now && tally.done == tally.saved) return stop(Outcome::left, "at a safe point");
+    if (safe <= now) return stop(Outcome::evicted, "it takes no checkpoints");
+    if (deadline <= now) return stop(Outcome::evicted, "its grace ran out");
+    return std::min(safe, deadline);
+  }
+
+  const Physics& physics_;
+  const NodeTable& nodes_;
+  Jobs& jobs_;
+  Clock& clock_;
+  std::vector<Answer>& answers_;
+  std::vector<Drain> drains_;
+  std::vector<NodeId> checking_;
+  std::set<NodeId> refused_;  ///< By a disruption budget.
+};
+
+}  // namespace fleet::detail

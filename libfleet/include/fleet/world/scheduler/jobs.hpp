@@ -1,0 +1,274 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "fleet/world/scheduler/allocator.hpp"
+#include "fleet/world/scheduler/checkpoints.hpp"
+#include "fleet/world/signal_channel.hpp"
+
+namespace fleet::detail {
+
+inline std::vector<Task> tasks_of(const Scenario& scenario) {
+  std::vector<const Job*> jobs;
+  jobs.reserve(scenario.jobs.size());
+  for (const Job& job : scenario.jobs) jobs.push_back(&job);
+  std::stable_sort(jobs.begin(), jobs.end(), [](auto* a, auto* b) { return a->at < b->at; });
+  std::vector<Task> tasks;
+  for (const Job* job : jobs) {
+    const bool serves = job->kind == JobKind::serving;
+    Task task{job, static_cast<Id>(tasks.size()), serves ? 1 : job->nodes};
+    task.gpus = scenario.fleet.size() == 0 ? 0 : task.size * scenario.fleet.group(0).gpus;
+    task.store = AnyStore(job->store.value_or(scenario.world.store));
+    tasks.insert(tasks.end(), serves ? job->nodes : 1, task);
+  }
+  return tasks;
+}
+
+/// The life of each task: it starts, speeds up and slows down with its nodes, stops and resumes.
+class Jobs {
+ public:
+  Jobs(const Scenario& scenario, const NodeTable& nodes, std::vector<Task>& all, Allocator& queue,
+       Clock& clock, SignalChannel& signals, TruthLog& log)
+      : tasks(all),
+        allocator(queue),
+        checkpoints(clock, log),
+        scenario_(scenario),
+        nodes_(nodes),
+        clock_(clock),
+        signals_(signals),
+        log_(log) {}
+
+  /// Queues the tasks that are due, and sets a timer for the next.
+  void arrive() {
+    for (; arrived_ < tasks.size() && tasks[arrived_].job->at <= clock_.now(); ++arrived_) {
+      allocator.enqueue(arrived_);
+    }
+    if (arrived_ < tasks.size()) clock_.schedule(tasks[arrived_].job->at, {TimerKind::job_arrival});
+    place_waiting();
+  }
+
+  void place_waiting() {
+    allocator.place_waiting([this](Id id) { start(id); });
+  }
+
+  /// Call it when the node's health or cordon changes. `killed`: a new fault kills its tasks.
+  void node_changed(NodeId node, bool killed) {
+    allocator.update(node);
+    nodes_.for_each_task(node, [&](Id id) {
+      std::vector<NodeId>& watched = tasks[id].watched;
+      if (std::count(watched.begin(), watched.end(), node) == 0) watched.push_back(node);
+      // A task that keeps crashing on a node moves as soon as it cannot be put back there.
+      const NodeHealth& health = nodes_.health(node);
+      if (health.silent() ? health.barred
+                          : killed || (health.broken && !nodes_.schedulable(node))) {
+        interrupt(id, Outcome::killed, node,
+                  health.silent() ? "its node lost its lease" : "a fault on its node");
+      } else {
+        update_speed(id);
+      }
+    });
+  }
+
+  /// Stops the task, losing what is unsaved, and starts it again on nodes that can take it.
+  void interrupt(Id id, Outcome how, NodeId cause, std::string_view reason,
+                 bool elsewhere = false) {
+    Task& task = tasks[id];
+    expects(task.running(), "only a running task is interrupted");
+    checkpoints.flush(task);
+    const Progress::Tally tally = task.tally(clock_.now());
+    const Duration reached = task.base + tally.done;
+    task.times.writing += tally.writing;
+    checkpoints.roll_back(task, reached);
+    checkpoints.abandon(task);
+    Decision& decision =
+        log_task(log_, clock_.now(), Event::job, how, task, cause, reached, task.claim.epoch);
+    decision.reason = reason;
+    decision.lost_gpu_hours =
+        task.gpu_hours(std::max<Duration>(reached - task.store.latest().step, 0));
+    ++interruptions;
+    ++task.token;
+    if (!elsewhere && allocator.replace_nodes(id)) return start(id);
+    allocator.release(id);
+    allocator.enqueue(id);
+  }
+
+  /// Fetches what an interruption of the node's first task reads. `depth` starts at 1.
+  void prefetch(NodeId node, int depth) const {
+    const Binding& binding = nodes_.first(node);
+    if (binding.task == no_id) return;
+    const Task& task = tasks[binding.task];
+    const Vocabulary& names = scenario_.names;
+    if (depth == 1) {
+      detail::prefetch(task);
+    } else if (depth == 2) {
+      detail::prefetch(*task.job, task.nodes[0], task.nodes[binding.rank]);
+      __builtin_prefetch(task.watched.data());
+    } else {
+      detail::prefetch(names.nodes.all()[task.nodes[0]], names.jobs.all()[task.job->id]);
+    }
+  }
+
+  /// When the task can next leave with nothing lost.
+  Time safe_point(Id id, bool ask) {
+    Task& task = tasks[id];
+    const Job::Checkpoints& checkpoint = task.job->checkpoint;
+    const Progress::Tally tally = task.tally(clock_.now());
+    if (tally.done == tally.saved || (ask && checkpoint.every == never)) return clock_.now();
+    if (ask && checkpoint.on_request) {
+      task.progress.checkpoint_now(clock_.now());
+      set_timer(id);
+    }
+    return task.progress.next_checkpoint(clock_.now());
+  }
+
+  [[nodiscard]] bool budget_allows_eviction(Id id) const {
+    const Task& task = tasks[id];
+    if (task.job->min_available == 0 || !ready(task)) return true;
+    std::uint32_t others = 0;
+    for (Id other = task.first_sibling; other < tasks.size() && tasks[other].job == task.job;
+         ++other) {
+      if (other != id && ready(tasks[other])) others += tasks[other].size;
+    }
+    return others >= task.job->min_available;
+  }
+
+  bool wake(const Timer& timer) {
+    const Id id = timer.subject;
+    Task& task = tasks[id];
+    if (timer.token != task.token) return false;
+    if (task.progress.finish() <= clock_.now()) {
+      finish(id);
+    } else if (!checkpoints.flush(task)) {
+      task.attempt(clock_.now(), task.written, 0);
+      interrupt(id, Outcome::killed, task.nodes[0], "the store refused its write");
+    } else if (task.bug_at <= clock_.now()) {
+      crash(id);
+    } else {
+      if (task.progress.cut_written() <= clock_.now()) continue_from(task, task.written);
+      set_timer(id);
+    }
+    return true;
+  }
+
+  void write_orphan(Id orphan) {
+    const Id id = checkpoints.write_orphan(orphan, tasks);
+    if (tasks[id].running()) set_timer(id);
+  }
+
+  std::vector<Task>& tasks;
+  Allocator& allocator;
+  Checkpoints checkpoints;
+  std::uint64_t interruptions = 0;
+  bool replica_ready = false;  ///< A disruption budget may have room again.
+
+ private:
+  [[nodiscard]] bool ready(const Task& task) const {
+    return task.running() && task.progress.speed() > 0 && task.progress.restarted() <= clock_.now();
+  }
+
+  void start(Id id) {
+    Task& task = tasks[id];
+    const bool again = task.displaced();
+    task.enter(Task::Status::running, clock_.now());
+    if (!again) {
+      task.gpus = 0;
+      for (const NodeId node : task.nodes) task.gpus += scenario_.fleet.group(node).gpus;
+    }
+    task.attempt(clock_.now(), checkpoints.resume(task), again ? task.job->restart : 0);
+    const auto& bug = task.job->bug;
+    task.bug_at = bug && task.crashes < bug->times ? after(clock_.now(), bug->after) : never;
+    log_task(log_, clock_.now(), Event::job, again ? Outcome::resumed : Outcome::started, task,
+             task.nodes[0], task.base, task.claim.epoch);
+    update_speed(id);
+  }
+
+  /// Continues from `work` without a restart.
+  void continue_from(Task& task, Duration work) const {
+    task.times.writing += task.tally(clock_.now()).writing;
+    task.attempt(clock_.now(), work, 0);
+  }
+
+  /// Sets the task's speed, and whether its work is spoiled, from the health of its nodes.
+  void update_speed(Id id) {
+    Task& task = tasks[id];
+    double speed = 1;
+    bool corrupt = false;
+    NodeId cut_off = no_id;
+    std::erase_if(task.watched, [&](NodeId node) {
+      const NodeHealth& health = nodes_.health(node);
+      speed = std::min(speed, health.down() ? 0 : health.speed);
+      corrupt = corrupt || health.corrupting;
+      if (health.cut_off && !health.dead) cut_off = node;
+      if (nodes_.flags(node).cordoned) allocator.drains_to_check.push_back(node);
+      return health.faults.empty() && nodes_.schedulable(node);
+    });
+    const Progress::Tally tally = task.tally(clock_.now());
+    if (cut_off == no_id) {
+      task.orphan.reset();
+    } else if (!task.orphan && task.progress.next_checkpoint(clock_.now()) != never) {
+      const Time ready = task.progress.next_checkpoint(clock_.now());
+      task.orphan = {cut_off, id, {}, task.base + task.tally(ready).saved, ready};
+    }
+    if (corrupt && !task.clean) task.clean = task.base + tally.saved;
+    if (!corrupt && task.clean) {
+      const Duration clean = *task.clean;
+      checkpoints.flush(task);
+      checkpoints.roll_back(task, task.base + tally.done);
+      continue_from(task, clean);
+    }
+    task.progress.set_speed(clock_.now(), speed);
+    set_timer(id);
+  }
+
+  /// Sets the task's one timer for the next event that `Progress` cannot just compute.
+  void set_timer(Id id) {
+    Task& task = tasks[id];
+    const Progress& progress = task.progress;
+    Time due = std::min({progress.finish(), progress.cut_written(), task.bug_at});
+    if (task.job->min_available > 0) {
+      if (progress.restarted() > clock_.now()) due = std::min(due, progress.restarted());
+      replica_ready = replica_ready || ready(task);
+    }
+    const bool background = due == never;
+    if (task.job->checkpoint.log || task.contested) {
+      due = std::min(due, progress.next_checkpoint(clock_.now()));
+    }
+    clock_.schedule(due, {TimerKind::job, background, id, ++task.token});
+  }
+
+  void crash(Id id) {
+    Task& task = tasks[id];
+    Signal signal = task.job->bug->signal;
+    signal.node = task.nodes[task.crashes++ % task.size];
+    signal.job = task.job->id;
+    signals_.send(signal);
+    task.search_from = (task.nodes.back() + 1) % nodes_.size();
+    interrupt(id, Outcome::killed, signal.node, "its own bug", true);
+  }
+
+  void finish(Id id) {
+    Task& task = tasks[id];
+    const Progress::Tally tally = task.tally(clock_.now());
+    const Duration reached = task.base + tally.done;
+    task.times.writing += tally.writing;
+    const Duration spoiled = checkpoints.roll_back(task, reached);
+    task.base = reached - spoiled;
+    log_task(log_, clock_.now(), Event::job, Outcome::finished, task, task.nodes[0], reached,
+             task.claim.epoch)
+        .lost_gpu_hours = task.gpu_hours(spoiled);
+    task.enter(Task::Status::finished, clock_.now());
+    allocator.release(id);
+  }
+
+  const Scenario& scenario_;
+  const NodeTable& nodes_;
+  Clock& clock_;
+  SignalChannel& signals_;
+  TruthLog& log_;
+  Id arrived_ = 0;
+};
+
+}  // namespace fleet::detail

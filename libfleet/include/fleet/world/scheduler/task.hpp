@@ -1,0 +1,104 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "fleet/fencing/stores.hpp"
+#include "fleet/world/scheduler/progress.hpp"
+
+namespace fleet::detail {
+
+/// Where one task's time went, in microseconds.
+struct TaskTimes {
+  Duration first_wait = 0;
+  Duration later_waits = 0;
+  Duration placed = 0;
+  Duration writing = 0;
+  Duration spoiled = 0;
+  Duration overwritten = 0;  ///< Saved work that a stale write undid.
+};
+
+/// A copy of a job on a node that was cut off. It works up to its next checkpoint and waits there.
+struct Orphan {
+  NodeId node = no_id;
+  Id task = no_id;
+  Claim claim;
+  Duration work = 0;
+  Time ready = never;
+};
+
+/// What the scheduler places as one: a training job, or one replica of a serving job.
+struct Task {
+  enum class Status : std::uint8_t { future, waiting, running, finished };
+
+  const Job* job = nullptr;
+  Id first_sibling = 0;  ///< The first task of its job.
+  std::uint32_t size = 1;
+  std::uint32_t gpus = 0;  ///< Of all its nodes.
+  AnyStore store;
+
+  Status status = Status::future;
+  Time status_since = 0;
+  std::vector<NodeId> nodes;
+  std::vector<NodeId> watched;  ///< Those of `nodes` that may be faulty or unschedulable.
+  std::uint32_t token = 0;
+  Claim claim;
+  Progress progress;
+  Duration base = 0;              ///< The work that this attempt started from.
+  Duration written = 0;           ///< The work in the last checkpoint that it wrote.
+  std::optional<Duration> clean;  ///< While a node corrupts it: the work that is unspoiled.
+  std::optional<Orphan> orphan;   ///< What it leaves behind if it is replaced while cut off.
+  bool contested = false;         ///< Another copy has written, so its next write may be refused.
+  Time bug_at = never;
+  std::uint32_t crashes = 0;
+  NodeId search_from = 0;
+  TaskTimes times;
+
+  [[nodiscard]] bool serves() const { return job->kind == JobKind::serving; }
+  [[nodiscard]] bool running() const { return status == Status::running; }
+  [[nodiscard]] bool displaced() const { return claim.epoch > 0; }
+
+  /// A serving task never has unsaved work.
+  [[nodiscard]] Progress::Tally tally(Time now) const {
+    Progress::Tally tally = progress.tally(now);
+    if (serves()) tally.saved = tally.done;
+    return tally;
+  }
+
+  /// Starts counting afresh from `work`, at the present speed.
+  void attempt(Time now, Duration work, Duration restart) {
+    const double speed = progress.speed();
+    base = work;
+    progress = {{restart, serves() ? never : job->checkpoint.every, job->checkpoint.takes,
+                 job->work == never ? never : std::max<Duration>(job->work - work, 0)},
+                now};
+    progress.set_speed(now, speed);
+  }
+
+  /// With the time spent in its present status.
+  [[nodiscard]] TaskTimes times_at(Time now) const {
+    TaskTimes total = times;
+    const Duration spent = now - status_since;
+    if (status == Status::running) total.placed += spent;
+    if (status == Status::waiting) (displaced() ? total.later_waits : total.first_wait) += spent;
+    return total;
+  }
+
+  void enter(Status next, Time now) {
+    times = times_at(now);
+    status = next;
+    status_since = now;
+  }
+
+  /// The work that would survive if the run ended now.
+  [[nodiscard]] Duration kept(Time now) const {
+    if (running()) return clean.value_or(base + tally(now).done);
+    return status == Status::finished ? base : store.latest().step;
+  }
+
+  [[nodiscard]] double gpu_hours(Duration span) const { return in_hours(span) * gpus; }
+};
+
+}  // namespace fleet::detail
