@@ -137,3 +137,11 @@ def test_includes_follow_the_architecture_page():
 def test_every_source_file_is_in_a_layer():
     layered = {path for folder in layers()[0].values() for path in sources(folder)}
     assert {*sources("libfleet"), *sources("sim")} - layered == set()
+
+
+@pytest.mark.parametrize(
+    ("part", "allowed"), [("faults", set()), ("scheduler", set()), ("people", {"faults"})]
+)
+def test_the_parts_of_the_world_include_only_what_the_architecture_page_says(part, allowed):
+    text = "".join(sources(f"{CORE}/fleet/world/{part}").values())
+    assert set(re.findall(r'#include "fleet/world/(\w+)/', text)) - {part} == allowed

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -27,9 +28,12 @@ class BuiltinControlPlane : public ControlPlane {
   void step(Time now, const ControlInputs& inputs, ControlOutputs& outputs) override {
     detail::expects(now >= now_, "time does not fall");
     now_ = now;
-    if (!inputs.answers.empty() || !inputs.orders.empty()) apply_replies(inputs, outputs);
+    if (!inputs.answers.empty()) apply(inputs.answers);
+    if (!inputs.orders.empty()) apply(inputs.orders, outputs);
     for (const Signal& signal : inputs.signals) triage_.observe(signal, verdicts_);
-    if (!inputs.partial) decide(outputs);
+    if (inputs.partial) return;
+    if (triage_.next_wake() <= now) triage_.wake(now, verdicts_);
+    if (!verdicts_.empty() || controller_wake_ <= now) reconcile(outputs);
   }
 
   [[nodiscard]] Time next_wake() const override {
@@ -67,9 +71,9 @@ class BuiltinControlPlane : public ControlPlane {
     return report;
   }
 
-  void prefetch(const PrefetchHint& hint) const override {
-    if (hint.signal != nullptr) return triage_.prefetch(*hint.signal);
-    controller_.prefetch(hint.node, hint.depth);
+  void prefetch(PrefetchHint hint) const override {
+    if (hint.signal == nullptr) return controller_.prefetch(hint.node, hint.depth);
+    triage_.prefetch(*hint.signal);
   }
 
   [[nodiscard]] const Triage& triage() const { return triage_; }
@@ -78,11 +82,15 @@ class BuiltinControlPlane : public ControlPlane {
   [[nodiscard]] const std::vector<Verdict>& pending_verdicts() const { return verdicts_; }
 
  private:
-  [[gnu::noinline]] void apply_replies(const ControlInputs& inputs, ControlOutputs& outputs) {
+  [[gnu::noinline]] void apply(std::span<const Answer> answers) {
+    for (const Answer& answer : answers) controller_.answer(now_, answer);
+    controller_wake_ = controller_.next_wake();
+  }
+
+  [[gnu::noinline]] void apply(std::span<const OrderMessage> orders, ControlOutputs& outputs) {
     call_controller(outputs, [&] {
-      for (const Answer& answer : inputs.answers) controller_.answer(now_, answer);
       StringPool& strings = *context_.strings;
-      for (const auto& [deed, node, token, by, guard, backlog] : inputs.orders) {
+      for (const auto& [deed, node, token, by, guard, backlog] : orders) {
         controller_.obey(
             {now_, deed, node, strings.intern(guard), backlog, strings.intern(by), token},
             scratch_);
@@ -90,26 +98,22 @@ class BuiltinControlPlane : public ControlPlane {
     });
   }
 
-  [[gnu::noinline]] void decide(ControlOutputs& outputs) {
-    if (triage_.next_wake() <= now_) triage_.wake(now_, verdicts_);
-    if (verdicts_.empty() && controller_wake_ > now_) return;
+  [[gnu::noinline]] void reconcile(ControlOutputs& outputs) {
     for (Verdict& verdict : verdicts_) {
       for (std::uint32_t copy = 1; copy < context_.replicas; ++copy) controller_.submit(verdict);
       controller_.submit(std::move(verdict));
     }
     verdicts_.clear();
-    call_controller(outputs, [&] {
-      if (controller_.next_wake() > now_) return;
-      // After downtime, a controller on a timer still waits for its next tick.
-      if (round_up(now_, context_.policy.reconcile_every) != now_) {
-        return controller_.wait_until(now_);
-      }
-      controller_.reconcile(now_, scratch_);
-    });
+    if (context_.policy.reconcile_every > 0) {
+      controller_.wait_until(now_);  // A tick that passed during downtime is lost.
+      controller_wake_ = controller_.next_wake();
+      if (controller_wake_ > now_) return;
+    }
+    call_controller(outputs, [&] { controller_.reconcile(now_, scratch_); });
   }
 
   /// Routes what `call` makes the controller write into `scratch_`.
-  void call_controller(ControlOutputs& outputs, const auto& call) {
+  [[gnu::always_inline]] void call_controller(ControlOutputs& outputs, const auto& call) {
     scratch_.decisions.swap(outputs.decisions);  // So that they are appended in place.
     call();
     scratch_.decisions.swap(outputs.decisions);

@@ -79,7 +79,7 @@ class ControlPlane {
 
   [[nodiscard]] virtual ControlReport report(Time /*now*/) const { return {}; }
   /// Optional on both sides. It must change no output.
-  virtual void prefetch(const PrefetchHint& /*hint*/) const {}
+  virtual void prefetch(PrefetchHint /*hint*/) const {}
 };
 
 }  // namespace fleet

@@ -118,7 +118,7 @@ class Controller {
   friend class BuiltinControlPlane;
 
   /// A depth of 1 fetches what the memory of depth 0 points to.
-  void prefetch(NodeId node, int depth = 0) const {
+  [[gnu::flatten, gnu::noinline]] void prefetch(NodeId node, int depth) const {
     state_.history.prefetch(node, depth);
     if (depth > 0) return;
     detail::prefetch(state_.records[node]);

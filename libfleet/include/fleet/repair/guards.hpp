@@ -23,10 +23,10 @@ class Guards {
 
   /// The first guard that refuses the move, or `no_id`.
   Id refusal(NodeId node, const Case& work, State to) {
-    for (Id id = 0; id < guards_.size(); ++id) {
-      GuardState& guard = guards_[id];
+    for (GuardState& guard : guards_) {
       GuardScope& scope = guard.scope_of(node);
       if (guard.has_room(scope) || !guard.governs(node, work, to)) continue;
+      const Id id = id_of(guard);
       // Cases that were already waiting at the last reset do not trip it again.
       if (guard.spec.halts && work.opened >= scope.reset_at) trip(id, guard.scope_id(node), node);
       return id;
@@ -44,14 +44,14 @@ class Guards {
   }
 
   void recount(NodeId node, const NodeRecord& record) {
-    for (Id id = 0; id < guards_.size(); ++id) {
-      GuardState& guard = guards_[id];
+    for (GuardState& guard : guards_) {
       const int change = guard.recount(node, record, journal_.now);
+      if (change == 0) continue;
       GuardScope& scope = guard.scope_of(node);
       if (guard.spec.kind != GuardKind::breaker) {
         if (change < 0) wake_next_waiter(guard, scope);
       } else if (change > 0 && scope.count >= scope.limit) {
-        trip(id, guard.scope_id(node), node);
+        trip(id_of(guard), guard.scope_id(node), node);
       }
     }
   }
@@ -165,6 +165,10 @@ class Guards {
 
     void fields(auto& archive) { archive(guard, queued, since, priority); }
   };
+
+  [[nodiscard]] Id id_of(const GuardState& guard) const {
+    return static_cast<Id>(&guard - guards_.data());
+  }
 
   static void leave_queue(Hold& hold, GuardScope& scope) {
     if (std::exchange(hold.queued, false)) scope.queue.erase(hold.priority);

@@ -18,8 +18,8 @@ class Journal {
   }
 
   /// The result is valid until the next call.
-  Decision& log(Event event, Outcome outcome, NodeId node, const SharedVerdict& verdict,
-                std::string_view reason = {}) {
+  [[gnu::flatten]] Decision& log(Event event, Outcome outcome, NodeId node,
+                                 const SharedVerdict& verdict, std::string_view reason = {}) {
     Decision& decision = append(out->decisions, now, event, outcome);
     decision.about = node == no_id ? About::fleet : About::node;
     decision.subject = decision.node = node;

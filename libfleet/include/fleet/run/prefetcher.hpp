@@ -43,8 +43,8 @@ class Prefetcher {
 
   /// The signal has woken the control plane, probably with a verdict on its job or its node.
   void before_verdict(const Signal& signal) const {
-    if (signal.job == no_id) return fetch(signal.node);
-    prefetch(names_.jobs.all()[signal.job]);
+    if (signal.job != no_id) return prefetch(names_.jobs.all()[signal.job]);
+    if (signal.kind != SignalKind::link_flap) fetch(signal.node);
   }
 
  private:

@@ -25,7 +25,7 @@ class RuleIndex {
     bool direct = false;  ///< It is certain, and the rule has no filter.
   };
 
-  /// `gated` says, by rule, whether it has a filter.
+  /// `filtered` says, by rule, whether it has a filter.
   RuleIndex(const Policy& policy, const Fleet& fleet, const Vocabulary& names,
             std::vector<bool> filtered)
       : policy_(&policy), fleet_(&fleet), names_(&names), filtered_(std::move(filtered)) {}

@@ -76,8 +76,7 @@ class World final : public FleetView, public WorldView, FaultObserver {
       expects(command.node < scheduler_.nodes().size() || command.kind == CommandKind::ask_reset,
               "a command names a node of the fleet");
       // Cordons apply first, so that no evicted task lands on a node that is about to be drained.
-      if (command.kind != CommandKind::cordon) continue;
-      scheduler_.set_flag(command.node, &NodeTable::Flags::cordoned, true);
+      if (command.kind == CommandKind::cordon) scheduler_.exclude(command.node);
     }
     for (const CommandMessage& command : commands) execute(command);
     scheduler_.settle();
@@ -98,13 +97,13 @@ class World final : public FleetView, public WorldView, FaultObserver {
     return job < labels_.size() ? labels_[job] : nullptr;
   }
   [[nodiscard]] std::uint32_t free_spares() const override {
-    return scheduler_.allocator().placement().free_spares();
+    return scheduler_.jobs().allocator.placement().free_spares();
   }
   [[nodiscard]] bool silent(NodeId node) const override { return faults_.health()[node].silent(); }
 
   [[nodiscard]] std::vector<RunningJob> running_jobs() const override {
     std::vector<RunningJob> running;
-    for (const Id id : scheduler_.allocator().running()) {
+    for (const Id id : scheduler_.jobs().allocator.running()) {
       const Task& task = scheduler_.jobs().tasks[id];
       running.push_back(
           {task.job, task.nodes, task.claim.epoch, task.tally(now()).phase, task.progress.speed()});
@@ -176,16 +175,14 @@ class World final : public FleetView, public WorldView, FaultObserver {
     switch (command.kind) {
       case CommandKind::cordon:
       case CommandKind::uncordon:
-        return cordon(node, command.kind == CommandKind::cordon);
-      case CommandKind::drain:
-        return scheduler_.drain(command);
+        scheduler_.execute(command);
+        faults_.attention_changed(node);
+        if (command.kind == CommandKind::cordon) return;
+        executor_.stop(node);
+        return faults_.back_in_service(node);
       case CommandKind::force_drain:
         executor_.stop(node);
-        return scheduler_.force_drain(node);
-      case CommandKind::cancel_drain:
-        return scheduler_.cancel_drain(node);
-      case CommandKind::take_spare:
-        return scheduler_.swap_with_spare(node);
+        return scheduler_.execute(command);
       case CommandKind::act:
         return executor_.act(command);
       case CommandKind::test:
@@ -198,22 +195,9 @@ class World final : public FleetView, public WorldView, FaultObserver {
         return staff_.ask_approval(command);
       case CommandKind::ask_reset:
         return staff_.ask_reset(command);
-      case CommandKind::begin_probation:
-      case CommandKind::end_probation:
-        return scheduler_.set_flag(node, &NodeTable::Flags::probation,
-                                   command.kind == CommandKind::begin_probation);
+      default:
+        return scheduler_.execute(command);
     }
-  }
-
-  void cordon(NodeId node, bool on) {
-    if (scheduler_.nodes().flags(node).cordoned != on) {
-      scheduler_.set_flag(node, &NodeTable::Flags::cordoned, on);
-    }
-    faults_.attention_changed(node);
-    scheduler_.node_changed(node, false);
-    if (on) return;
-    executor_.stop(node);
-    faults_.back_in_service(node);
   }
 
   Clock clock_;

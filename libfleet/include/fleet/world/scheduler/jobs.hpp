@@ -30,10 +30,10 @@ inline std::vector<Task> tasks_of(const Scenario& scenario) {
 /// The life of each task: it starts, speeds up and slows down with its nodes, stops and resumes.
 class Jobs {
  public:
-  Jobs(const Scenario& scenario, const NodeTable& nodes, std::vector<Task>& all, Allocator& queue,
-       Clock& clock, SignalChannel& signals, TruthLog& log)
-      : tasks(all),
-        allocator(queue),
+  Jobs(const Scenario& scenario, NodeTable& nodes, MakePlacement make_placement, Clock& clock,
+       SignalChannel& signals, TruthLog& log)
+      : tasks(tasks_of(scenario)),
+        allocator(make_placement(scenario.fleet, nodes), nodes, tasks, clock, log),
         checkpoints(clock, log),
         scenario_(scenario),
         nodes_(nodes),
@@ -158,8 +158,8 @@ class Jobs {
     if (tasks[id].running()) set_timer(id);
   }
 
-  std::vector<Task>& tasks;
-  Allocator& allocator;
+  std::vector<Task> tasks;
+  Allocator allocator;
   Checkpoints checkpoints;
   std::uint64_t interruptions = 0;
   bool replica_ready = false;  ///< A disruption budget may have room again.

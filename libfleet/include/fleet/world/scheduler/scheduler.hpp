@@ -13,13 +13,10 @@ class Scheduler {
             SignalChannel& signals, TruthLog& log, std::vector<Answer>& answers,
             MakePlacement make_placement)
       : nodes_(scenario.fleet, health),
-        tasks_(tasks_of(scenario)),
-        allocator_(make_placement(scenario.fleet, nodes_), nodes_, tasks_, clock, log),
-        jobs_(scenario, nodes_, tasks_, allocator_, clock, signals, log),
+        jobs_(scenario, nodes_, make_placement, clock, signals, log),
         drains_(scenario.world, nodes_, jobs_, clock, answers) {}
 
   [[nodiscard]] const NodeTable& nodes() const { return nodes_; }
-  [[nodiscard]] const Allocator& allocator() const { return allocator_; }
   [[nodiscard]] const Jobs& jobs() const { return jobs_; }
 
   /// Returns whether the timer was still current.
@@ -36,31 +33,46 @@ class Scheduler {
 
   /// Places waiting tasks and advances drains, until neither frees anything for the other.
   void settle() {
-    if (tasks_.empty()) return;
+    if (jobs_.tasks.empty()) return;
     do {
       jobs_.place_waiting();
     } while (drains_.recheck());
   }
 
-  /// Affects only placement. Running tasks learn of it through `node_changed`.
-  void set_flag(NodeId node, bool NodeTable::Flags::*flag, bool on) {
-    nodes_.flags(node).*flag = on;
-    allocator_.update(node);
+  /// Keeps new tasks off the node, ahead of the command that cordons it.
+  void exclude(NodeId node) {
+    nodes_.flags(node).cordoned = true;
+    jobs_.allocator.update(node);
   }
 
-  /// The spare joins the fleet, and the node will be a spare when it returns.
-  void swap_with_spare(NodeId node) {
-    const NodeId spare = allocator_.placement().next_spare();
-    if (spare == no_id) return;
-    nodes_.flags(node).spare = true;
-    set_flag(spare, &NodeTable::Flags::spare, false);
+  /// Ignores the kinds of command that are not the scheduler's.
+  void execute(const CommandMessage& command) {
+    using enum CommandKind;
+    const NodeId node = command.node;
+    switch (command.kind) {
+      case cordon:
+      case uncordon:
+        nodes_.flags(node).cordoned = command.kind == cordon;
+        return jobs_.node_changed(node, false);
+      case begin_probation:
+      case end_probation:
+        nodes_.flags(node).probation = command.kind == begin_probation;
+        return jobs_.allocator.update(node);
+      case drain:
+        return drains_.begin(command);
+      case force_drain:
+        return drains_.force(node);
+      case cancel_drain:
+        return drains_.cancel(node);
+      case take_spare:
+        return swap_with_spare(node);
+      default:
+        return;
+    }
   }
 
   void node_changed(NodeId node, bool killed) { jobs_.node_changed(node, killed); }
   void reconnect(NodeId node, bool survived) { jobs_.checkpoints.reconnect(node, survived); }
-  void drain(const CommandMessage& command) { drains_.begin(command); }
-  void force_drain(NodeId node) { drains_.force(node); }
-  void cancel_drain(NodeId node) { drains_.cancel(node); }
 
   void prefetch(NodeId node, int depth) const {
     if (depth > 0) return jobs_.prefetch(node, depth);
@@ -69,9 +81,16 @@ class Scheduler {
   }
 
  private:
+  /// The spare joins the fleet, and the node will be a spare when it returns.
+  void swap_with_spare(NodeId node) {
+    const NodeId spare = jobs_.allocator.placement().next_spare();
+    if (spare == no_id) return;
+    nodes_.flags(spare).spare = false;
+    nodes_.flags(node).spare = true;
+    jobs_.allocator.update(spare);
+  }
+
   NodeTable nodes_;
-  std::vector<Task> tasks_;
-  Allocator allocator_;
   Jobs jobs_;
   Drains drains_;
 };
