@@ -78,3 +78,11 @@ def test_why_not_covers_waiting_ignoring_and_unmatched_signals(fleetsim):
 def test_bad_questions(fleetsim, options, cause):
     fleetsim.write("s.yaml", WAITING)
     assert cause in fleetsim("explain", "s.yaml", *options, status=2).stderr
+
+
+def test_counts_start_again_after_a_technician_replaces_the_node(fleetsim):
+    burst = Path(__file__).parents[2] / "scenarios" / "regressions" / "one-endless-burst.yaml"
+    told = fleetsim("explain", burst, "--node", "gpu-1").stdout
+    assert "the hardware was replaced" in told
+    after = told.split("fault cured")[1]
+    assert "1 of 3 days per node" in after and "3 of 3 days per node" not in after

@@ -62,7 +62,7 @@ class Controller {
   void wait_until(Time now) { now_ = now; }
 
   /// `never` when there is nothing to do until the next input.
-  [[nodiscard]] Time next_wake() const {
+  [[nodiscard, gnu::always_inline]] Time next_wake() const {
     const bool busy = !inbox_.empty() || state_.work_queue.has_work();
     const Time due =
         busy ? now_ : std::min(state_.work_queue.next_timer(), state_.guards.next_page());

@@ -48,7 +48,7 @@ struct ControllerState {
     return {node, journal.now, view.free_spares() > spares_claimed};
   }
 
-  void open_case(NodeId node, const SharedVerdict& verdict) {
+  [[gnu::noinline]] void open_case(NodeId node, const SharedVerdict& verdict) {
     NodeRecord& record = records[node];
     const Response& response = response_of(*verdict, policy);
     drop_case(node);

@@ -43,7 +43,7 @@ class Guards {
     });
   }
 
-  void recount(NodeId node, const NodeRecord& record) {
+  [[gnu::noinline]] void recount(NodeId node, const NodeRecord& record) {
     for (GuardState& guard : guards_) {
       const int change = guard.recount(node, record, journal_.now);
       if (change == 0) continue;
@@ -93,7 +93,7 @@ class Guards {
     wake_next_waiter(guard, scope);
   }
 
-  void trip(Id id, Id scope_id, NodeId cause) {
+  [[gnu::noinline]] void trip(Id id, Id scope_id, NodeId cause) {
     GuardScope& scope = guards_[id].scopes[scope_id];
     if (std::exchange(scope.tripped, true)) return;
     log(Event::guard, Outcome::tripped, id, scope, "halted until a person resets it").node = cause;
@@ -174,7 +174,7 @@ class Guards {
     if (std::exchange(hold.queued, false)) scope.queue.erase(hold.priority);
   }
 
-  void wake_next_waiter(const GuardState& guard, GuardScope& scope) {
+  [[gnu::noinline]] void wake_next_waiter(const GuardState& guard, GuardScope& scope) {
     if (scope.queue.empty() || !guard.has_room(scope)) return;
     auto next = scope.queue.upper_bound(work_queue_.cursor());
     if (next == scope.queue.end()) next = scope.queue.begin();
@@ -183,7 +183,7 @@ class Guards {
     scope.queue.erase(next);
   }
 
-  void page_at(Id id, Id scope_id, Time at) {
+  [[gnu::noinline]] void page_at(Id id, Id scope_id, Time at) {
     const Time earlier = std::exchange(guards_[id].scopes[scope_id].page_at, at);
     if (earlier != never) pages_.erase({earlier, {id, scope_id}});
     if (at != never) pages_.insert({at, {id, scope_id}});

@@ -18,8 +18,9 @@ class Journal {
   }
 
   /// The result is valid until the next call.
-  [[gnu::flatten]] Decision& log(Event event, Outcome outcome, NodeId node,
-                                 const SharedVerdict& verdict, std::string_view reason = {}) {
+  [[gnu::flatten, gnu::noinline]] Decision& log(Event event, Outcome outcome, NodeId node,
+                                                const SharedVerdict& verdict,
+                                                std::string_view reason = {}) {
     Decision& decision = append(out->decisions, now, event, outcome);
     decision.about = node == no_id ? About::fleet : About::node;
     decision.subject = decision.node = node;

@@ -49,7 +49,7 @@ inline void report_blocked(ControllerState& state, NodeId node, Id guard, State 
 }
 
 /// Returns whether a guard held the node.
-inline bool step(ControllerState& state, NodeId node) {
+[[gnu::flatten, gnu::noinline]] inline bool step(ControllerState& state, NodeId node) {
   NodeRecord& record = state.records[node];
   Case& work = record.work;
   const auto move = next_move(record, state.policy, state.planner, state.situation(node));

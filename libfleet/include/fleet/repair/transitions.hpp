@@ -99,8 +99,8 @@ inline void enter_state(ControllerState& state, NodeId node, State from) {
   }
 }
 
-inline void transition(ControllerState& state, NodeId node, const Move& move,
-                       std::string_view by = {}) {
+[[gnu::flatten, gnu::noinline]] inline void transition(ControllerState& state, NodeId node,
+                                                       const Move& move, std::string_view by = {}) {
   NodeRecord& record = state.records[node];
   Case& work = record.work;
   expects(successors(record.state).contains(move.to), "a transition is in the lifecycle table");

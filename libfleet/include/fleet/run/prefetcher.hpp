@@ -41,9 +41,9 @@ class Prefetcher {
     if (upcoming != no_id) expect(upcoming);
   }
 
-  /// The signal has woken the control plane, probably with a verdict on its job or its node.
+  /// The signal may have given a verdict on its job or its node.
   void before_verdict(const Signal& signal) const {
-    if (signal.job != no_id) return prefetch(names_.jobs.all()[signal.job]);
+    if (signal.job != no_id) prefetch(names_.jobs.all()[signal.job]);
     if (signal.kind != SignalKind::link_flap) fetch(signal.node);
   }
 

@@ -175,7 +175,10 @@ class Simulation {
       if (recorded_[0].at < at) throw std::invalid_argument("recorded signals are out of order");
       const Signal* signal = world_.admit(recorded_[0]);
       if (signal != recorded_.data()) prefetcher_.note_fault_kind(recorded_[0].kind);
-      if (signal != nullptr) deliver(*signal);
+      if (signal == nullptr) continue;
+      deliver(*signal);
+      if (signal == recorded_.data() && control_.next_wake() <= at)
+        prefetcher_.before_verdict(*signal);
     }
   }
 
