@@ -62,11 +62,13 @@ class BuiltinControlPlane : public ControlPlane {
 
   [[nodiscard]] ControlReport report(Time now) const override {
     ControlReport report{{}, triage_.uses(), triage_.unmatched(), controller_.waits(now)};
-    report.nodes.reserve(context_.fleet.size());
     for (NodeId node = 0; node < context_.fleet.size(); ++node) {
       const std::vector<std::string_view> marks = controller_.marks(node);
-      report.nodes.push_back(
-          {controller_.removed(node), controller_.has_ticket(node), {marks.begin(), marks.end()}});
+      if (marks.empty() && !controller_.has_ticket(node) && !controller_.removed(node)) continue;
+      report.nodes.push_back({node,
+                              controller_.removed(node),
+                              controller_.has_ticket(node),
+                              {marks.begin(), marks.end()}});
     }
     return report;
   }
@@ -118,12 +120,9 @@ class BuiltinControlPlane : public ControlPlane {
     call();
     scratch_.decisions.swap(outputs.decisions);
     for (const auto& [kind, node, token, name, contract] : scratch_.commands) {
-      CommandMessage& message = outputs.commands.emplace_back();
-      message.kind = kind;
-      message.node = node;
-      message.token = token;
-      if (!name.empty()) message.name.append(name);
-      if (kind == CommandKind::drain) message.contract = *contract;
+      outputs.commands.push_back({kind, node, token,
+                                  name.empty() ? std::string() : std::string(name),
+                                  contract != nullptr ? *contract : context_.policy.drain});
     }
     for (const NodeId node : scratch_.passed) triage_.passed_test(node);
     for (const NodeId node : scratch_.replaced) triage_.replaced(node);

@@ -43,12 +43,13 @@ struct ControlOutputs {
 /// What a run's result takes from its control plane. Any list may be left empty.
 struct ControlReport {
   struct Node {
+    NodeId node = no_id;
     bool removed = false;
     bool ticket = false;
     std::vector<std::string> marks;
   };
 
-  std::vector<Node> nodes;
+  std::vector<Node> nodes;     ///< Those with anything to report.
   std::vector<RuleUse> rules;  ///< As `Policy::rules`.
   std::uint64_t unmatched_signals = 0;
   GuardWaits waits;

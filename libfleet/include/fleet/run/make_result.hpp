@@ -14,16 +14,19 @@ namespace fleet::detail {
 
 inline std::vector<NodeResult> final_nodes(const Faults& faults, const Ledger& ledger,
                                            std::vector<ControlReport::Node> reported) {
-  reported.resize(faults.health().size());
-  std::vector<NodeResult> nodes(reported.size());
+  std::vector<NodeResult> nodes(faults.health().size());
   for (NodeId node = 0; node < nodes.size(); ++node) {
-    auto& [removed, ticket, marks] = reported[node];
-    nodes[node] = {ledger.state(node), removed, ticket, faults.health()[node].faulty};
-    nodes[node].marks = std::move(marks);
+    nodes[node].state = ledger.state(node);
+    nodes[node].faulty = faults.health()[node].faulty;
     for (const Id slot : faults.on(node)) {
       const ActiveFault& fault = faults[slot];
       if (fault.unplanned() && fault.signalled) nodes[node].signalled = fault.type->name;
     }
+  }
+  for (auto& [node, removed, ticket, marks] : reported) {
+    nodes.at(node).removed = removed;
+    nodes[node].ticket = ticket;
+    nodes[node].marks = std::move(marks);
   }
   return nodes;
 }
