@@ -13,7 +13,7 @@
 namespace fleet::detail {
 
 inline std::vector<NodeResult> final_nodes(const Faults& faults, const Ledger& ledger,
-                                           std::vector<ControlReport::Node> reported) {
+                                           const std::vector<ControlReport::Node>& reported) {
   std::vector<NodeResult> nodes(faults.health().size());
   for (NodeId node = 0; node < nodes.size(); ++node) {
     nodes[node].state = ledger.state(node);
@@ -23,10 +23,10 @@ inline std::vector<NodeResult> final_nodes(const Faults& faults, const Ledger& l
       if (fault.unplanned() && fault.signalled) nodes[node].signalled = fault.type->name;
     }
   }
-  for (auto& [node, removed, ticket, marks] : reported) {
+  for (const auto& [node, removed, ticket, marks] : reported) {
     nodes.at(node).removed = removed;
     nodes[node].ticket = ticket;
-    nodes[node].marks = std::move(marks);
+    nodes[node].marks = marks;
   }
   return nodes;
 }
@@ -78,7 +78,7 @@ inline Result make_result(const Scenario& scenario, const Policy& policy, const 
   }
   summary.digest = recorder.digest.value();
 
-  result.nodes = final_nodes(world.faults(), recorder.ledger, std::move(report.nodes));
+  result.nodes = final_nodes(world.faults(), recorder.ledger, report.nodes);
   result.rules = std::move(report.rules);
   result.rules.resize(policy.rules.size());
   result.guard_wait_node_hours = waits.node_hours;
