@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "fleet/io/detail/calendar.hpp"
-#include "fleet/io/detail/scalars.hpp"
-#include "fleet/io/detail/text.hpp"
-#include "fleet/io/detail/time_reader.hpp"
+#include "ingest/time_reader.hpp"
+#include "util/calendar.hpp"
+#include "util/scalars.hpp"
+#include "util/text.hpp"
 
 namespace fleetsim {
 namespace {
@@ -13,17 +13,16 @@ namespace {
 std::vector<std::string> listed_in(const Arguments& arguments, const std::string& option) {
   std::vector<std::string> items;
   for (const std::string& list : arguments.all(option)) {
-    for (const std::string_view item : fleet::io::detail::split(list, ',')) {
-      items.emplace_back(fleet::io::detail::trim(item));
+    for (const std::string_view item : fleet::io::split(list, ',')) {
+      items.emplace_back(fleet::io::trim(item));
     }
   }
   return items;
 }
 
 std::map<std::string, std::string> mapped_columns(const Arguments& arguments) {
-  const fleet::io::detail::Words fields{"at",       "node",  "until", "kind",   "name",
-                                        "code",     "job",   "gpu",   "metric", "value",
-                                        "duration", "nodes", "gpus",  "link"};
+  const fleet::io::Words fields{"at",  "node",   "until", "kind",     "name",  "code", "job",
+                                "gpu", "metric", "value", "duration", "nodes", "gpus", "link"};
   std::map<std::string, std::string> columns;
   for (const std::string& entry : arguments.all("map")) {
     const std::size_t equals = entry.find('=');
@@ -32,13 +31,25 @@ std::map<std::string, std::string> mapped_columns(const Arguments& arguments) {
     }
     const std::string field = entry.substr(0, equals);
     if (std::find(fields.begin(), fields.end(), field) == fields.end()) {
-      throw fleet::io::Error({"--map"}, fleet::io::detail::unknown_word("field", field, fields));
+      throw fleet::io::Error({"--map"}, fleet::io::unknown_word("field", field, fields));
     }
     if (!columns.emplace(field, entry.substr(equals + 1)).second) {
       throw fleet::io::Error({"--map"}, "'" + field + "' is given more than once");
     }
   }
   return columns;
+}
+
+std::optional<fleet::Time> boot_time_from(const Arguments& arguments, const std::string& zone) {
+  if (!arguments.has("boot-time")) return std::nullopt;
+  const std::string text = arguments.text("boot-time");
+  try {
+    const auto stamp = fleet::io::TimeReader({.timezone = zone}, "").read(text);
+    if (stamp.absolute) return stamp.at;
+  } catch (const fleet::io::Error&) {  // NOLINT(bugprone-empty-catch): one message serves all.
+  }
+  throw fleet::io::Error({"--boot-time"},
+                         "'" + text + "' is not a time such as 2025-03-04T10:00:00Z");
 }
 
 }  // namespace
@@ -57,24 +68,8 @@ Options import_options() {
       {"outage-length", "D", "How long incidents last in a table without ends (default 1d)"},
       {"short-hosts", "", "Drop the domain from host names"},
       {"skip-bad", "", "Pass over bad records, and count them"},
+      {"exclude", "NAME", "Leave out the files that fit this name or glob", true},
   };
-}
-
-std::optional<fleet::Time> time_option(const Arguments& arguments, const std::string& option,
-                                       bool absolute) {
-  if (!arguments.has(option)) return std::nullopt;
-  const fleet::io::ImportOptions zone{.timezone = arguments.text("timezone", "UTC")};
-  const std::string text = arguments.text(option);
-  try {
-    const auto stamp = fleet::io::detail::TimeReader(zone, "").read(text);
-    if (stamp.absolute == absolute) return stamp.at;
-  } catch (const fleet::io::Error&) {  // NOLINT(bugprone-empty-catch): one message serves all.
-  }
-  throw fleet::io::Error(
-      {"--" + option},
-      "'" + text + "' is not " +
-          (absolute ? "a time such as 2025-03-04T10:00:00Z"
-                    : "a time from the start, such as 36h; the records have no dates"));
 }
 
 fleet::io::ImportOptions import_options_from(const Arguments& arguments) {
@@ -84,8 +79,8 @@ fleet::io::ImportOptions import_options_from(const Arguments& arguments) {
   if (const auto year = arguments.integer("year", 1970, 2968))
     options.year = static_cast<int>(*year);
   options.timezone = arguments.text("timezone", options.timezone);
-  fleet::io::detail::check_zone(options.timezone, {"--timezone"});
-  options.boot_time = time_option(arguments, "boot-time", true);
+  fleet::io::check_zone(options.timezone, {"--timezone"});
+  options.boot_time = boot_time_from(arguments, options.timezone);
   if (arguments.has("date-order")) {
     options.date_order =
         arguments.text("date-order") == "dmy" ? DateOrder::day_first : DateOrder::month_first;
@@ -96,10 +91,11 @@ fleet::io::ImportOptions import_options_from(const Arguments& arguments) {
   options.series = arguments.text("series", options.series);
   if (arguments.has("outage-length")) {
     options.outage_length =
-        fleet::io::detail::parse_duration(arguments.text("outage-length"), {"--outage-length"});
+        fleet::io::parse_duration(arguments.text("outage-length"), {"--outage-length"});
   }
   options.short_hosts = arguments.has("short-hosts");
   options.skip_bad = arguments.has("skip-bad");
+  options.exclude = arguments.all("exclude");
   return options;
 }
 

@@ -1,11 +1,9 @@
 #include "load_options.hpp"
 
-#include <filesystem>
 #include <limits>
 
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/scalars.hpp"
 #include "import_options.hpp"
+#include "util/scalars.hpp"
 
 namespace fleetsim {
 
@@ -38,18 +36,19 @@ Options record_options() {
 
 fleet::io::LoadOptions load_options_from(const Arguments& arguments) {
   fleet::io::LoadOptions options;
+  options.files = arguments.files;
   options.policy = arguments.text("policy");
   options.sets = arguments.all("set");
   options.seed = arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max());
   options.import = import_options_from(arguments);
-  if (const auto nodes = arguments.integer("nodes", 1, fleet::io::detail::most_nodes)) {
+  if (const auto nodes = arguments.integer("nodes", 1, fleet::io::most_nodes)) {
     options.nodes = static_cast<std::uint32_t>(*nodes);
   }
   options.labels = arguments.text("labels");
   options.infer = !arguments.has("no-infer");
   options.world = arguments.text("world");
   options.workload = arguments.text("workload");
-  if (const auto nodes = arguments.integer("scale-to", 1, fleet::io::detail::most_nodes)) {
+  if (const auto nodes = arguments.integer("scale-to", 1, fleet::io::most_nodes)) {
     options.scale_to = static_cast<std::uint32_t>(*nodes);
   }
   options.from = arguments.text("from");
@@ -65,27 +64,6 @@ fleet::io::Setup load_input(const std::vector<std::string>& paths,
     throw fleet::io::Error({path}, "a scenario is a run of its own; give it alone");
   }
   return fleet::io::load_records(paths, options);
-}
-
-void show_notes(const fleet::io::Setup& setup) {
-  for (const std::string& line : setup.notes) note(line);
-}
-
-void check_output_option(const Arguments& arguments, const std::string& option) {
-  if (!arguments.has(option)) return;
-  const std::string output = arguments.text(option);
-  fleet::io::detail::check_writable(output);
-  std::vector<std::string> inputs = arguments.operands;
-  for (const char* file : {"policy", "baseline", "candidate", "world", "workload"}) {
-    inputs.push_back(arguments.text(file));
-  }
-  for (const std::string& input : inputs) {
-    std::error_code absent;
-    if (std::filesystem::is_regular_file(input, absent) &&
-        std::filesystem::equivalent(input, output, absent)) {
-      throw fleet::io::Error({"--" + option}, "it would overwrite the input " + input);
-    }
-  }
 }
 
 }  // namespace fleetsim

@@ -6,8 +6,9 @@
 #include <new>
 
 #include "command.hpp"
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/text.hpp"
+#include "util/files.hpp"
+#include "util/text.hpp"
+#include "work_options.hpp"
 
 namespace fleetsim {
 namespace {
@@ -25,14 +26,21 @@ std::string overview() {
 }
 
 Exit show(const std::string& text) {
-  fleet::io::detail::write_standard_output(text);
+  fleet::io::write_standard_output(text);
   return Exit::done;
+}
+
+Exit run(const Command& command, const Arguments& arguments) {
+  if (declare_outputs(command, arguments)) fleet::io::hold_output_errors();
+  const Exit status = command.run(arguments);
+  fleet::io::throw_held_output_error();
+  return status;
 }
 
 Exit dispatch(std::vector<std::string> words) {
   if (words.empty()) {
     const std::string help = overview();
-    for (const auto line : fleet::io::detail::split(help, '\n')) note(line);
+    for (const auto line : fleet::io::split(help, '\n')) note(line);
     return Exit::bad_input;
   }
   if (words[0] == "--version") return show("fleetsim " FLEETSIM_VERSION "\n");
@@ -41,14 +49,14 @@ Exit dispatch(std::vector<std::string> words) {
     if (words.size() == 1) return show(overview());
     words = {words[1], "--help"};
   }
-  fleet::io::detail::Words names;
+  fleet::io::Words names;
   for (const Command& command : commands()) {
     names.push_back(command.name);
     if (command.name != words[0]) continue;
     if (std::any_of(words.begin(), words.end(), asks_help)) return show(help_text(command));
-    return command.run(parse_arguments(command, {words.begin() + 1, words.end()}));
+    return run(command, parse_arguments(command, {words.begin() + 1, words.end()}));
   }
-  throw fleet::io::Error(fleet::io::detail::unknown_word("command", words[0], names));
+  throw fleet::io::Error(fleet::io::unknown_word("command", words[0], names));
 }
 
 }  // namespace
@@ -58,6 +66,7 @@ int main(int argc, char** argv) {
   // A closed pipe or a file size limit must reach the writer as an error that it can report.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  fleetsim::finish_writes_on_signals();
   try {
     return static_cast<int>(fleetsim::dispatch({argv + 1, argv + argc}));
   } catch (const std::bad_alloc&) {

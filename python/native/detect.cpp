@@ -16,19 +16,21 @@ class DetectSubject : public Subject {
       : title_(operands_title(arguments)) {
     const fleet::io::DetectOptions options = detect_options_from(arguments);
     if (grids.all.empty()) {
-      found_ = detect_in_files(arguments.operands, import_options_from(arguments), options);
+      found_ = detect_in_files(arguments.operands, import_options_from(arguments), options,
+                               arguments.files);
     } else {
       found_ = detect(grids.all, options);
       found_.absolute = grids.absolute;
     }
-    if (found_.machines == 0) found_.notes.emplace_back("warning: nothing could be compared");
+    require_comparison(found_);
   }
 
   std::string answer(const Question& question) override {
     const std::string& name = question.name;
-    if (name == "decisions") return detection_jsonl(found_);
+    if (name == "decisions") return outlier_lines();
     if (name == "text") return detection_text(found_);
     if (name == "notes") return json_texts(found_.notes);
+    if (name == "warnings") return json_texts(found_.warnings);
     if (name == "page") return detection_page(found_, title_);
     if (name == "bands") return bands();
     if (name != "summary") question.refuse();
@@ -38,6 +40,13 @@ class DetectSubject : public Subject {
   }
 
  private:
+  /// Warnings would be rows with no machine.
+  [[nodiscard]] std::string outlier_lines() const {
+    fleet::io::Detection outliers = found_;
+    outliers.warnings.clear();
+    return detection_jsonl(outliers);
+  }
+
   /// For each outlier, rows of time, value, low, median and high. Time is as in the log.
   [[nodiscard]] std::string bands() const {
     using fleet::io::figure_text;

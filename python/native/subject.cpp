@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "fleet/io/detail/text.hpp"
 #include "fleet/io/simulate.hpp"
+#include "util/text.hpp"
 
 namespace fleetsim::python {
 
@@ -19,10 +19,12 @@ fleet::study::Work Watch::work(const Arguments& arguments) {
 void Question::refuse() const { throw std::logic_error("no answer to '" + name + "'"); }
 
 std::unique_ptr<Subject> open_subject(const std::string& command, const Words& words,
-                                      const Grids& grids, Watch& watch) {
+                                      const fleet::io::FileSystem& files, const Grids& grids,
+                                      Watch& watch) {
   for (const Command& each : commands()) {
     if (each.name != command) continue;
-    const Arguments arguments = parse_arguments(each, words);
+    const Arguments arguments = parse_arguments(each, words, files);
+    declare_outputs(each, arguments);
     if (command == "run" || command == "replay") {
       return open_run(arguments, command == "replay", watch);
     }
@@ -42,17 +44,17 @@ fleet::io::Write append_to(std::string& text) {
 std::string log_of(const fleet::io::Setup& setup, bool json, Watch& watch) {
   std::string text;
   const auto log = json ? json_log(setup, append_to(text)) : text_log(setup, append_to(text));
-  log->finish(fleet::io::simulate(setup.scenario, setup.policy, {{log.get(), &watch}}));
+  log->finish(fleet::io::simulate(setup, {{log.get(), &watch}}));
   return text;
 }
 
 std::string json_list(const Words& items) {
-  return '[' + fleet::io::detail::join(fleet::io::detail::words_of(items), ",") + ']';
+  return '[' + fleet::io::join(fleet::io::words_of(items), ",") + ']';
 }
 
 std::string json_texts(const Words& texts) {
   Words items;
-  for (const std::string& text : texts) items.push_back(fleet::io::detail::json_string(text));
+  for (const std::string& text : texts) items.push_back(fleet::io::json_string(text));
   return json_list(items);
 }
 

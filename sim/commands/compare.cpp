@@ -1,11 +1,11 @@
 #include "fleet/study/compare.hpp"
 
 #include "command_options.hpp"
-#include "fleet/io/detail/colour.hpp"
-#include "fleet/io/detail/files.hpp"
 #include "fleet/study/report.hpp"
 #include "load_options.hpp"
 #include "report_option.hpp"
+#include "util/colour.hpp"
+#include "util/files.hpp"
 #include "work_options.hpp"
 
 namespace fleetsim {
@@ -13,10 +13,9 @@ namespace {
 
 /// `sets` have been tried on the baseline, so an error in a setting is put down to a change.
 fleet::Policy candidate_from(const Arguments& arguments, std::vector<std::string> sets) {
-  namespace io = fleet::io;
   for (const std::string& change : arguments.all("change")) sets.push_back(change);
   try {
-    return io::load_policy(arguments.text("candidate"), sets);
+    return io::load_policy(arguments.text("candidate"), sets, arguments.files);
   } catch (const io::Error& error) {
     const std::string& option = error.where().file;
     if (!arguments.has("change") || !option.starts_with("--set ")) throw;
@@ -27,20 +26,19 @@ fleet::Policy candidate_from(const Arguments& arguments, std::vector<std::string
 std::string comparison_as(const std::string& format, const fleet::study::Comparison& comparison) {
   if (format == "json") return comparison_json(comparison);
   if (format == "markdown") return comparison_markdown(comparison);
-  return comparison_text(comparison, fleet::io::detail::output_takes_colour());
+  return comparison_text(comparison, fleet::io::output_takes_colour());
 }
 
 Exit run_compare(const Arguments& arguments) {
   namespace study = fleet::study;
-  check_report_option(arguments);
   study::CompareOptions options = compare_options_from(arguments);
   ProgressLine progress;
   options.work = progress.work(arguments);
   const study::Comparison comparison =
-      study::compare(fleet::io::inputs_at(arguments.operands), options);
-  for (const std::string& line : comparison.notes) note(line);
+      study::compare(fleet::io::inputs_at(arguments.operands, options.load), options);
+  show_notes(comparison.notes, comparison.warnings);
 
-  fleet::io::detail::write_standard_output(comparison_as(arguments.text("format"), comparison));
+  fleet::io::write_standard_output(comparison_as(arguments.text("format"), comparison));
   if (arguments.has("report")) write_report(arguments, study::comparison_page(comparison));
   const std::vector<std::string> failures = comparison.failures();
   for (const std::string& line : failures) note(line);
@@ -50,7 +48,6 @@ Exit run_compare(const Arguments& arguments) {
 }  // namespace
 
 fleet::study::CompareOptions compare_options_from(const Arguments& arguments) {
-  namespace io = fleet::io;
   for (const std::string side : {"baseline", "candidate"}) {
     if (!arguments.has(side))
       throw io::Error("compare needs --" + side + ", a preset's name or a file");
@@ -60,7 +57,7 @@ fleet::study::CompareOptions compare_options_from(const Arguments& arguments) {
   std::vector<std::string> sets = options.load.sets;
   std::erase_if(sets, [](const std::string& each) { return !io::sets_policy(each); });
   std::erase_if(options.load.sets, io::sets_policy);
-  options.baseline = io::load_policy(arguments.text("baseline"), sets);
+  options.baseline = io::load_policy(arguments.text("baseline"), sets, arguments.files);
   options.candidate = candidate_from(arguments, sets);
   if (arguments.has("change")) options.candidate.name += " (edited)";
   if (const auto seeds = arguments.integer("seeds", 1, 100'000)) {

@@ -4,12 +4,12 @@
 
 #include "command.hpp"
 #include "command_options.hpp"
-#include "fleet/io/detail/files.hpp"
-#include "fleet/io/detail/scalars.hpp"
-#include "fleet/io/detail/text.hpp"
 #include "fleet/io/report.hpp"
 #include "import_options.hpp"
 #include "report_option.hpp"
+#include "util/files.hpp"
+#include "util/scalars.hpp"
+#include "util/text.hpp"
 
 namespace fleetsim {
 namespace {
@@ -20,25 +20,24 @@ std::optional<double> amount_option(const Arguments& arguments, const std::strin
   if (!arguments.has(option)) return std::nullopt;
   const std::string text = arguments.text(option);
   const bool percent = is_share && text.ends_with('%');
-  const auto number =
-      fleet::io::detail::parse_number(text.substr(0, text.size() - (percent ? 1 : 0)));
+  const auto number = fleet::io::parse_number(text.substr(0, text.size() - (percent ? 1 : 0)));
   if (!number || *number < 0 || (is_share && !percent && *number > 1)) {
     throw fleet::io::Error(
         {"--" + option},
-        "'" + text + "' is not " + (is_share ? "a share such as 18%" : "a score such as 5"));
+        "'" + text + "' is not " + (is_share ? "a share such as 18%" : "a number such as 5"));
   }
   return percent ? *number / 100 : *number;
 }
 
 Exit run_detect(const Arguments& arguments) {
-  check_report_option(arguments);
-  const auto detection = fleet::io::detect_in_files(
-      arguments.operands, import_options_from(arguments), detect_options_from(arguments));
-  for (const std::string& line : detection.notes) note(line);
-  if (detection.machines == 0) note("warning: nothing could be compared");
-  fleet::io::detail::write_standard_output(arguments.text("format") == "jsonl"
-                                               ? fleet::io::detection_jsonl(detection)
-                                               : fleet::io::detection_text(detection));
+  const auto detection =
+      fleet::io::detect_in_files(arguments.operands, import_options_from(arguments),
+                                 detect_options_from(arguments), arguments.files);
+  fleet::io::require_comparison(detection);
+  show_notes(detection.notes, detection.warnings);
+  fleet::io::write_standard_output(arguments.text("format") == "jsonl"
+                                       ? fleet::io::detection_jsonl(detection)
+                                       : fleet::io::detection_text(detection));
   if (arguments.has("report")) {
     write_report(arguments, fleet::io::detection_page(detection, operands_title(arguments)));
   }
@@ -66,18 +65,19 @@ fleet::io::DetectOptions detect_options_from(const Arguments& arguments) {
   settings.widest = fleet::enum_named<fleet::InstructionSet>(arguments.text("instructions"))
                         .value_or(settings.widest);
   if (arguments.has("continuity")) {
-    settings.continuity =
-        fleet::io::detail::parse_duration(arguments.text("continuity"), {"--continuity"});
+    settings.continuity = fleet::io::parse_duration(arguments.text("continuity"), {"--continuity"});
   }
   settings.threshold = amount_option(arguments, "threshold", false);
   if (arguments.has("min-effect") && settings.method == fleet::DetectMethod::minder) {
     throw fleet::io::Error({"--min-effect"}, "the minder method has no floor on the effect");
   }
   settings.min_effect = amount_option(arguments, "min-effect", true).value_or(settings.min_effect);
+  settings.false_alarms =
+      amount_option(arguments, "false-alarms", false).value_or(settings.false_alarms);
   options.threads = static_cast<unsigned>(arguments.integer("threads", 1, 1024).value_or(0));
   for (const std::string& list : arguments.all("group-by")) {
-    for (const std::string_view column : fleet::io::detail::split(list, ',')) {
-      options.group_by.emplace_back(fleet::io::detail::trim(column));
+    for (const std::string_view column : fleet::io::split(list, ',')) {
+      options.group_by.emplace_back(fleet::io::trim(column));
     }
   }
   return options;
@@ -90,6 +90,7 @@ Command detect_command() {
       {"method", "robust|minder", "The default method, or the published one"},
       {"threshold", "SCORE", "The score to pass (default 6; 3 for minder)"},
       {"min-effect", "SHARE", "The least difference from the peers that counts (default 18%)"},
+      {"false-alarms", "N", "Chance convictions to allow in 1,000 machine-days (default 1)"},
       {"format", "text|jsonl", "How to print the outliers"},
       report_option(),
       {"threads", "N", "How many threads to use (default: one for each core)"},

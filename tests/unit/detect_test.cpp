@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "fleet/detect/detector.hpp"
-#include "fleet/io/detail/metric_table.hpp"
+#include "ingest/metric_table.hpp"
 #include "support/synthetic_grid.hpp"
 
 namespace fleet::testing {
@@ -112,7 +112,8 @@ TEST_CASE("the detector reports a finding when it opens and when it closes") {
   REQUIRE(news.size() == 2);
   CHECK(news[0].peer == 2);
   CHECK(news[0].kind == FindingKind::low);
-  CHECK(news[0].at == news[0].since + minute);
+  CHECK(news[0].since == 5 * minute);
+  CHECK(news[0].at == 6 * minute + 30 * second);
   CHECK(news[0].value == 50);
   CHECK(news[0].peers_value == 100);
   CHECK(news[0].until == never);
@@ -148,12 +149,12 @@ TEST_CASE("a malformed grid is refused") {
 }
 
 TEST_CASE("every name in the metric table leads to its own row") {
-  for (const auto& metric : io::detail::known_metrics()) {
+  for (const auto& metric : io::known_metrics()) {
     CHECK(metric.limits.high > metric.limits.low + metric.limits.negligible);
-    CHECK(io::detail::known_metric(metric.name) == &metric);
-    for (const auto name : metric.exported_as) CHECK(io::detail::known_metric(name) == &metric);
+    CHECK(io::known_metric(metric.name) == &metric);
+    for (const auto name : metric.exported_as) CHECK(io::known_metric(name) == &metric);
   }
-  CHECK(io::detail::known_metric("power.draw [W]")->name == "power");
+  CHECK(io::known_metric("power.draw [W]")->name == "power");
 }
 
 }  // namespace fleet::testing

@@ -1,14 +1,14 @@
 // YAML, and the two formats that are written in it.
 #include <string>
 
-#include "fleet/io/detail/yaml.hpp"
 #include "targets.hpp"
+#include "util/yaml.hpp"
 
 namespace fleet::fuzz {
 
 /// The last line is also tried as a `--set`.
 void yaml(std::string_view input) {
-  namespace tree = io::detail::yaml;
+  namespace tree = io::yaml;
   const std::size_t last_line = input.rfind('\n') + 1;
   unless_refused([&] {
     tree::Value root = tree::parse("{a: [{name: b, c: 1}, d], e: {f: g}}", input_file);
@@ -23,8 +23,8 @@ void yaml(std::string_view input) {
   require(tree::to_yaml(again) == written, "written YAML reads back the same", written);
 }
 
-void policy(std::string_view /*input*/) {
-  const Policy loaded = io::load_policy(input_file);
+void policy(std::string_view input) {
+  const Policy loaded = io::load_policy(input_file, {}, only_file(input));
   const std::string written = io::policy_text(loaded);
   Policy again = read_back(written, [&] { return io::parse_policy(written, "written"); });
   again.name = loaded.name;
@@ -54,6 +54,8 @@ operator: {at: 5h, do: restart-controller}
   run_briefly(setup);
 }
 
-void scenario(std::string_view /*input*/) { run_briefly(io::load_scenario(input_file)); }
+void scenario(std::string_view input) {
+  run_briefly(io::load_scenario(input_file, {.files = only_file(input)}));
+}
 
 }  // namespace fleet::fuzz

@@ -24,9 +24,8 @@ class SignalChannel {
       arrived.push_back(signal);
       return true;
     }
-    const Draw draw = draw_.of(scenario_.names.nodes[signal.node])
-                          .of(now)
-                          .of(pair_key(signal.code, signal.clears));
+    const Draw draw =
+        draw_for(scenario_, draw_, signal.node).of(now).of(pair_key(signal.code, signal.clears));
     if (draw.of(0).chance(delivery.lost)) return false;
     const auto delayed = [&](std::uint64_t copy) {
       return now + 1 + static_cast<Duration>(draw.of(copy).below(delivery.late_by + 1));

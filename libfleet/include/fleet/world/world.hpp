@@ -27,7 +27,8 @@ class World final : public FleetView, public WorldView, FaultObserver {
         inference_(scenario, faults_, clock_, signals_),
         onsets_(scenario, seed, faults_, clock_),
         executor_(scenario, seed, faults_, clock_, answers),
-        scheduler_(scenario, faults_.health(), clock_, signals_, log, answers, make_placement),
+        scheduler_(scenario, seed, faults_.health(), clock_, signals_, log, answers,
+                   make_placement),
         staff_(scenario, seed, faults_, clock_) {
     for (const Job& job : scenario.jobs) {
       if (job.labels.empty()) continue;

@@ -92,7 +92,7 @@ class Executor {
   [[nodiscard]] bool drawn(NodeId node, double chance, std::string_view purpose,
                            std::uint32_t occurrence) const {
     return chance > 0 &&
-           Draw(seed_, purpose).of(scenario_.names.nodes[node]).of(occurrence).chance(chance);
+           draw_for(scenario_, Draw(seed_, purpose), node).of(occurrence).chance(chance);
   }
 
   bool happens(NodeId node, std::uint32_t Script::*scripted, double chance,

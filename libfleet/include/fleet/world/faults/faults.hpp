@@ -64,7 +64,7 @@ class Faults {
 
   FaultHandle begin(ActiveFault fault, Outcome how = Outcome::began) {
     expects(fault.node < health_.size(), "a fault is on a node of the fleet");
-    fault.draw = draw_.of(scenario_.names.nodes[fault.node]).of(fault.type->name).of(clock_.now());
+    fault.draw = draw_for(scenario_, draw_, fault.node).of(fault.type->name).of(clock_.now());
     if (free_.empty()) {
       free_.push_back(static_cast<Id>(all_.size()));
       all_.emplace_back();

@@ -99,7 +99,7 @@ class Staff {
     if (timer.kind == TimerKind::approval) {
       const bool rejects =
           scripts_.take(subject, &Script::rejected_approvals) ||
-          rejection_.of(scenario_.names.nodes[subject]).of(timer.extra).chance(people_.reject);
+          draw_for(scenario_, rejection_, subject).of(timer.extra).chance(people_.reject);
       answer(rejects ? Deed::reject : Deed::approve, subject, timer.token);
     } else if (timer.kind == TimerKind::breaker_reset) {
       answer(Deed::reset_breaker, no_id, timer.token).guard = guards_[subject];

@@ -89,7 +89,7 @@ class Checkpoints {
   std::uint64_t stale_writes = 0;
   std::uint64_t refused_writes = 0;
 
- private:
+  /// False if the store refused it.
   bool write(Task& task, Duration work) {
     const bool accepted = task.store.write(task.claim, work);
     if (accepted) {
@@ -105,6 +105,7 @@ class Checkpoints {
     return accepted;
   }
 
+ private:
   Clock& clock_;
   TruthLog& log_;
   std::vector<Orphan> orphans_;

@@ -97,7 +97,7 @@ class Drains {
     drain = {};
   }
 
-  /// Returns when to try again, if the task is waiting for a safe point.
+  /// Returns when to try again, if the task is waiting for a safe point or for its job's end.
   std::optional<Time> try_evict(NodeId node, Id id) {
     Drain& drain = drains_[node];
     const Task& task = jobs_.tasks[id];
@@ -108,7 +108,10 @@ class Drains {
     };
     if (drain.forced) return stop(Outcome::evicted, "by force");
     if (task.progress.speed() == 0) return stop(Outcome::evicted, "it was stalled");
-    if (drain.wait == DrainWait::idle) return std::nullopt;
+    if (drain.wait == DrainWait::idle) {
+      // The end of a job in a series does not by itself keep a run going.
+      return task.series.handover == never ? std::nullopt : std::optional(task.series.handover);
+    }
     if (!jobs_.budget_allows_eviction(id)) {
       refused_.insert(node);
       return std::nullopt;

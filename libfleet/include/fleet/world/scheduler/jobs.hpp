@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "fleet/world/scheduler/allocator.hpp"
@@ -30,8 +31,8 @@ inline std::vector<Task> tasks_of(const Scenario& scenario) {
 /// The life of each task: it starts, speeds up and slows down with its nodes, stops and resumes.
 class Jobs {
  public:
-  Jobs(const Scenario& scenario, NodeTable& nodes, MakePlacement make_placement, Clock& clock,
-       SignalChannel& signals, TruthLog& log)
+  Jobs(const Scenario& scenario, std::uint64_t seed, NodeTable& nodes, MakePlacement make_placement,
+       Clock& clock, SignalChannel& signals, TruthLog& log)
       : tasks(tasks_of(scenario)),
         allocator(make_placement(scenario.fleet, nodes), nodes, tasks, clock, log),
         checkpoints(clock, log),
@@ -39,7 +40,8 @@ class Jobs {
         nodes_(nodes),
         clock_(clock),
         signals_(signals),
-        log_(log) {}
+        log_(log),
+        lengths_(seed, "job length") {}
 
   /// Queues the tasks that are due, and sets a timer for the next.
   void arrive() {
@@ -144,6 +146,8 @@ class Jobs {
     } else if (!checkpoints.flush(task)) {
       task.attempt(clock_.now(), task.written, 0);
       interrupt(id, Outcome::killed, task.nodes[0], "the store refused its write");
+    } else if (task.series.handover <= clock_.now()) {
+      hand_over(id);
     } else if (task.bug_at <= clock_.now()) {
       crash(id);
     } else {
@@ -171,9 +175,9 @@ class Jobs {
 
   void start(Id id) {
     Task& task = tasks[id];
-    const bool again = task.displaced();
+    const bool again = task.displaced() && !std::exchange(task.series.between_jobs, false);
     task.enter(Task::Status::running, clock_.now());
-    if (!again) {
+    if (!task.displaced()) {
       task.gpus = 0;
       for (const NodeId node : task.nodes) task.gpus += scenario_.fleet.group(node).gpus;
     }
@@ -236,7 +240,37 @@ class Jobs {
     if (task.job->checkpoint.log || task.contested) {
       due = std::min(due, progress.next_checkpoint(clock_.now()));
     }
-    clock_.schedule(due, {TimerKind::job, background, id, ++task.token});
+    task.series.handover = next_handover(id);
+    clock_.schedule(std::min(due, task.series.handover),
+                    {TimerKind::job, background, id, ++task.token});
+  }
+
+  /// The next job of a series takes the same nodes, so an end is an event only if one is cordoned.
+  Time next_handover(Id id) {
+    Task& task = tasks[id];
+    const auto cordoned = [&](NodeId node) { return nodes_.flags(node).cordoned; };
+    if (!task.job->series || std::none_of(task.watched.begin(), task.watched.end(), cordoned)) {
+      return never;
+    }
+    const auto shortest = static_cast<double>(task.job->series->shortest);
+    const double ratio = static_cast<double>(task.job->series->longest) / shortest;
+    const Draw lengths = lengths_.of(id);
+    const Duration reached = std::max<Duration>(task.base + task.tally(clock_.now()).done, 1);
+    while (task.series.work < reached) {
+      const double factor = portable_pow(ratio, lengths.of(task.series.jobs++).uniform());
+      task.series.work += static_cast<Duration>(shortest * factor) / second * second;
+    }
+    return task.progress.reaches(task.series.work - task.base);
+  }
+
+  void hand_over(Id id) {
+    Task& task = tasks[id];
+    checkpoints.write(task, complete(task));
+    task.series.between_jobs = true;
+    ++task.token;
+    if (allocator.replace_nodes(id)) return start(id);
+    allocator.release(id);
+    allocator.enqueue(id);
   }
 
   void crash(Id id) {
@@ -249,16 +283,21 @@ class Jobs {
     interrupt(id, Outcome::killed, signal.node, "its own bug", true);
   }
 
-  void finish(Id id) {
-    Task& task = tasks[id];
+  /// Logs the end of the task's job, and returns the work that is kept.
+  Duration complete(Task& task) {
     const Progress::Tally tally = task.tally(clock_.now());
     const Duration reached = task.base + tally.done;
     task.times.writing += tally.writing;
     const Duration spoiled = checkpoints.roll_back(task, reached);
-    task.base = reached - spoiled;
     log_task(log_, clock_.now(), Event::job, Outcome::finished, task, task.nodes[0], reached,
              task.claim.epoch)
         .lost_gpu_hours = task.gpu_hours(spoiled);
+    return reached - spoiled;
+  }
+
+  void finish(Id id) {
+    Task& task = tasks[id];
+    task.base = complete(task);
     task.enter(Task::Status::finished, clock_.now());
     allocator.release(id);
   }
@@ -268,6 +307,7 @@ class Jobs {
   Clock& clock_;
   SignalChannel& signals_;
   TruthLog& log_;
+  Draw lengths_;
   Id arrived_ = 0;
 };
 

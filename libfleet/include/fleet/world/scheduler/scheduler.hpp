@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "fleet/world/scheduler/drains.hpp"
@@ -9,11 +10,11 @@ namespace fleet::detail {
 /// The cluster's scheduler. It owns the tasks, cordons and drains, and only reads node health.
 class Scheduler {
  public:
-  Scheduler(const Scenario& scenario, const std::vector<NodeHealth>& health, Clock& clock,
-            SignalChannel& signals, TruthLog& log, std::vector<Answer>& answers,
+  Scheduler(const Scenario& scenario, std::uint64_t seed, const std::vector<NodeHealth>& health,
+            Clock& clock, SignalChannel& signals, TruthLog& log, std::vector<Answer>& answers,
             MakePlacement make_placement)
       : nodes_(scenario.fleet, health),
-        jobs_(scenario, nodes_, make_placement, clock, signals, log),
+        jobs_(scenario, seed, nodes_, make_placement, clock, signals, log),
         drains_(scenario.world, nodes_, jobs_, clock, answers) {}
 
   [[nodiscard]] const NodeTable& nodes() const { return nodes_; }
