@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "fleet/kernel/draw.hpp"
 #include "fleet/model/messages.hpp"
 #include "fleet/world/fault.hpp"
 #include "fleet/world/job.hpp"
@@ -45,8 +46,16 @@ struct Scenario {
 
   using MakeMonitor = std::function<std::unique_ptr<Monitor>(const Scenario&, std::uint64_t seed)>;
   std::vector<MakeMonitor> monitors;  ///< Called once for each run.
-  /// A node's luck follows its place in the fleet and not its name, so renaming changes nothing.
+  /// A node's draws follow its place in the fleet and not its name, so renaming changes nothing.
   bool draws_by_position = false;
 };
 
+namespace detail {
+
+inline Draw draw_for(const Scenario& scenario, Draw purpose, NodeId node) {
+  return scenario.draws_by_position ? purpose.of("position").of(node)
+                                    : purpose.of(scenario.names.nodes[node]);
+}
+
+}  // namespace detail
 }  // namespace fleet
