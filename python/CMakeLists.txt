@@ -3,7 +3,8 @@ find_package(pybind11 2.10 REQUIRED CONFIG)
 
 pybind11_add_module(fleet_python NO_EXTRAS)
 fleet_sources(fleet_python native)
-target_link_libraries(fleet_python PRIVATE fleet_commands)
+target_compile_definitions(fleet_python PRIVATE FLEETSIM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(fleet_python PRIVATE fleet::study fleet_internal)
 # Quick to compile. At -O0, its copies of inline functions would replace the libraries' fast ones.
 target_compile_options(fleet_python PRIVATE -O1)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/fleetsim)

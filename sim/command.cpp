@@ -9,7 +9,6 @@
 #include <cstdio>
 
 #include "fleet/io/error.hpp"
-#include "util/scalars.hpp"
 #include "util/text.hpp"
 
 namespace fleetsim {
@@ -42,7 +41,7 @@ std::vector<po::option> tokenise(const Command& command, const std::vector<std::
 }
 
 void check_option(const Option& option, const std::vector<std::string>& values) {
-  const fleet::io::Location where{"--" + option.name};
+  const io::Location where{"--" + option.name};
   if (values.size() > 1 && !option.repeats) throw Error(where, "given more than once");
   if (option.value.empty()) return;
   const io::Words choices = io::split(option.value, '|');
@@ -82,32 +81,11 @@ Options operator+(Options first, const Options& second) {
   return first;
 }
 
-bool Arguments::has(const std::string& option) const { return options.contains(option); }
-
-std::string Arguments::text(const std::string& option, const std::string& fallback) const {
-  return has(option) ? options.at(option).back() : fallback;
-}
-
-std::vector<std::string> Arguments::all(const std::string& option) const {
-  return has(option) ? options.at(option) : std::vector<std::string>{};
-}
-
-std::optional<std::int64_t> Arguments::integer(const std::string& option, std::int64_t least,
-                                               std::int64_t most) const {
-  if (!has(option)) return std::nullopt;
-  const auto number = fleet::io::parse_integer(text(option));
-  if (number && *number >= least && *number <= most) return number;
-  throw Error({"--" + option},
-              fmt::format("'{}' is not a whole number from {} to {}", text(option), least, most));
-}
-
-Arguments parse_arguments(const Command& command, const std::vector<std::string>& words,
-                          const fleet::io::FileSystem& files) {
-  Arguments arguments{.files = files};
+Arguments parse_arguments(const Command& command, const std::vector<std::string>& words) {
+  Arguments arguments;
   for (const po::option& token : tokenise(command, words)) {
     const std::string value = token.value.empty() ? "" : token.value.front();
-    auto& list =
-        token.string_key.empty() ? arguments.operands : arguments.options[token.string_key];
+    auto& list = token.string_key.empty() ? arguments.operands : arguments.values[token.string_key];
     list.push_back(value);
   }
   for (const Option& option : command.options) check_option(option, arguments.all(option.name));

@@ -1,17 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "fleet/io/file_system.hpp"
+#include "fleet/study/options.hpp"
 
 namespace fleetsim {
 
 namespace io = fleet::io;
+namespace study = fleet::study;
 
 enum class Exit : std::uint8_t { done = 0, failed = 1, bad_input = 2 };
 
@@ -28,16 +27,13 @@ Option output_option(std::string name, std::string help);
 using Options = std::vector<Option>;
 Options operator+(Options first, const Options& second);
 
-struct Arguments {
+struct Arguments : study::OptionValues {
   std::vector<std::string> operands;
-  std::map<std::string, std::vector<std::string>> options;
-  fleet::io::FileSystem files;
 
-  [[nodiscard]] bool has(const std::string& option) const;
-  [[nodiscard]] std::string text(const std::string& option, const std::string& fallback = "") const;
-  [[nodiscard]] std::vector<std::string> all(const std::string& option) const;
-  [[nodiscard]] std::optional<std::int64_t> integer(const std::string& option, std::int64_t least,
-                                                    std::int64_t most) const;
+  /// To the file that the option names.
+  void write(const std::string& option, std::string_view content) const {
+    files.write(text(option), content);
+  }
 };
 
 struct Command {
@@ -53,11 +49,7 @@ struct Command {
 /// Every subcommand, in the order that help lists them.
 const std::vector<Command>& commands();
 
-Arguments parse_arguments(const Command& command, const std::vector<std::string>& words,
-                          const fleet::io::FileSystem& files = {});
-/// Throws, before any long work, unless each output can be written and would lose nothing. Returns
-/// whether any is a file.
-bool declare_outputs(const Command& command, const Arguments& arguments);
+Arguments parse_arguments(const Command& command, const std::vector<std::string>& words);
 std::string help_text(const Command& command);
 
 /// Writes a line to standard error, with control characters made visible.

@@ -2,7 +2,7 @@
 
 namespace fleetsim {
 
-// Each is defined in the file of its name under commands/.
+// Each is defined in the file of its name under commands/, but `replay` is beside `run`.
 Command check_command();
 Command compare_command();
 Command completion_command();

@@ -6,9 +6,9 @@
 #include <new>
 
 #include "command.hpp"
+#include "progress.hpp"
 #include "util/files.hpp"
 #include "util/text.hpp"
-#include "work_options.hpp"
 
 namespace fleetsim {
 namespace {
@@ -26,21 +26,25 @@ std::string overview() {
 }
 
 Exit show(const std::string& text) {
-  fleet::io::write_standard_output(text);
+  io::write_standard_output(text);
   return Exit::done;
 }
 
 Exit run(const Command& command, const Arguments& arguments) {
-  if (declare_outputs(command, arguments)) fleet::io::hold_output_errors();
+  for (const Option& option : command.options) {
+    if (option.output && arguments.declare_output(option.name, arguments.operands)) {
+      io::hold_output_errors();
+    }
+  }
   const Exit status = command.run(arguments);
-  fleet::io::throw_held_output_error();
+  io::throw_held_output_error();
   return status;
 }
 
 Exit dispatch(std::vector<std::string> words) {
   if (words.empty()) {
     const std::string help = overview();
-    for (const auto line : fleet::io::split(help, '\n')) note(line);
+    for (const auto line : io::split(help, '\n')) note(line);
     return Exit::bad_input;
   }
   if (words[0] == "--version") return show("fleetsim " FLEETSIM_VERSION "\n");
@@ -49,14 +53,14 @@ Exit dispatch(std::vector<std::string> words) {
     if (words.size() == 1) return show(overview());
     words = {words[1], "--help"};
   }
-  fleet::io::Words names;
+  io::Words names;
   for (const Command& command : commands()) {
     names.push_back(command.name);
     if (command.name != words[0]) continue;
     if (std::any_of(words.begin(), words.end(), asks_help)) return show(help_text(command));
     return run(command, parse_arguments(command, {words.begin() + 1, words.end()}));
   }
-  throw fleet::io::Error(fleet::io::unknown_word("command", words[0], names));
+  throw io::Error(io::unknown_word("command", words[0], names));
 }
 
 }  // namespace

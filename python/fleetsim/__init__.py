@@ -3,6 +3,7 @@
 from ._compare import Comparison, compare
 from ._detect import Detection, detect
 from ._errors import InputError
+from ._evaluator import Evaluator
 from ._explore import Exploration, explore
 from ._native import version as __version__
 from ._result import Result
@@ -12,6 +13,7 @@ from ._sweep import Sweep, sweep
 __all__ = [
     "Comparison",
     "Detection",
+    "Evaluator",
     "Exploration",
     "InputError",
     "Result",

@@ -32,16 +32,16 @@ def compare(
     request.add_option("baseline", baseline)
     request.add_option("candidate", candidate)
     request.add_options(options, CompareOptions)
-    return Comparison(Session(request).open(progress))
+    return Comparison(Session(request).open("Comparison", progress=progress))
 
 
 class Comparison(Result):
-    _questions = ("json", "text", "markdown", "decisions", "page")
+    _pickled = ("json", "text", "markdown", "decisions", "page")
 
     @cached_property
     def summary(self) -> dict[str, Any]:
         """As `--format json` prints it."""
-        return dict(self._json("json"))
+        return dict(self._data("json"))
 
     @cached_property
     def figures(self) -> pd.DataFrame:
@@ -72,7 +72,7 @@ class Comparison(Result):
     @cached_property
     def decisions(self) -> pd.DataFrame:
         """Of each `input` on its first seed; `side` is "baseline" or "candidate"."""
-        logs = self._json("decisions")
+        logs = self._data("decisions")
         labelled = [({"input": name, "side": side}, log) for name, side, log in logs]
         return joined_logs(labelled, ("input", "side"))
 
@@ -119,6 +119,3 @@ class Comparison(Result):
         ax.axvline(0, color="black", linewidth=0.8)
         ax.set_xlabel("change, in % of the larger value")
         return ax
-
-    def __str__(self) -> str:
-        return self._text("text").rstrip()

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from . import _plots, _texts
+from . import _frames, _native, _plots
 from ._errors import InputError
 from ._request import Request
 from ._result import Result, log_frame
@@ -36,32 +36,27 @@ def detect(
     """
     request = Request("detect")
     request.add_options(options, DetectOptions)
-    if isinstance(data, np.ndarray) and not _texts.is_table(data):
+    if isinstance(data, np.ndarray) and not _frames.is_table(data):
         data = {"value": data}
     if not isinstance(data, Mapping) or not any(np.ndim(each) > 1 for each in data.values()):
         if times is not None or nodes is not None:
             raise TypeError("times and nodes go with an array of two dimensions")
         request.add_inputs(data, records=True)
-        return Detection(Session(request).open())
+        return Detection(Session(request).open("Detection", [], False))
 
     given = {name for name, value in options.items() if value is not None and value is not False}
     if unused := sorted(_FOR_TABLES & given):
         raise TypeError(f"{unused[0]} is for files and tables, not for arrays")
-    request.operands.append("<arrays>")
-    session = Session(request)
-    dated = set()
-    for metric, grid in data.items():
-        names, microseconds, values, absolute = _grid(metric, grid, times, nodes)
-        session.native.add_grid(str(metric), names, microseconds, values, absolute)
-        dated.add(absolute)
-    if len(dated) > 1:
+    request.paths.append(b"<arrays>")
+    grids, dated = zip(
+        *(_grid(str(name), each, times, nodes) for name, each in data.items()), strict=True
+    )
+    if len(set(dated)) > 1:
         raise InputError("times with a date cannot be mixed with times without one")
-    return Detection(session.open())
+    return Detection(Session(request).open("Detection", grids, dated[0]))
 
 
-def _grid(
-    metric: str, grid: Any, times: Any, nodes: Any
-) -> tuple[list[str], NDArray[np.int64], NDArray[np.float64], bool]:
+def _grid(metric: str, grid: Any, times: Any, nodes: Any) -> tuple[_native.MetricGrid, bool]:
     if isinstance(grid, pd.DataFrame):
         times = grid.index if times is None else times
         nodes = grid.columns if nodes is None else nodes
@@ -91,16 +86,16 @@ def _grid(
         microseconds = np.round(index.to_numpy(dtype=float) * 1e6).astype(np.int64)
     else:
         raise InputError(f"the times of '{metric}' are too large to be seconds")
-    return names, microseconds, np.ascontiguousarray(values).ravel(), absolute
+    return _native.MetricGrid(metric, names, microseconds, values.ravel()), absolute
 
 
 class Detection(Result):
-    _questions = ("summary", "decisions", "bands", "text", "page")
+    _pickled = ("summary", "decisions", "bands", "text", "page")
 
     @cached_property
     def summary(self) -> dict[str, Any]:
         """How many `outliers`, among how many `machines` and `metrics`, over what `duration_s`."""
-        return dict(self._json("summary"))
+        return dict(self._data("summary"))
 
     @cached_property
     def decisions(self) -> pd.DataFrame:
@@ -114,7 +109,7 @@ class Detection(Result):
     def band(self, row: int = 0) -> pd.DataFrame:
         """One outlier beside the 10th, 50th and 90th percentiles of its peers."""
         columns = ["at", "value", "low", "median", "high"]
-        return pd.DataFrame(self._json("bands")[row], columns=columns, dtype=float).set_index("at")
+        return pd.DataFrame(self._data("bands")[row], columns=columns, dtype=float).set_index("at")
 
     def plot(self, ax: Axes | None = None, *, row: int = 0) -> Axes:
         """One outlier against its peers."""
@@ -132,6 +127,3 @@ class Detection(Result):
         ax.set(xlabel=unit, ylabel=_plots.literal(outlier["metric"]))
         ax.legend(frameon=False)
         return ax
-
-    def __str__(self) -> str:
-        return self._text("text").rstrip()

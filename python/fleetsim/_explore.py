@@ -36,40 +36,41 @@ def explore(
     `executor` is a Dask client or a `concurrent.futures` executor. Without one it uses every core.
     """
     request = Request("explore")
-    request.add_inputs([] if scenario is None else scenario)
+    if scenario is not None:
+        request.add_inputs(scenario, one=True)
     request.add_options(options, ExploreOptions)
-    session = Session(request, Disk.READ if executor is None else Disk.KEEP).open()
+    session = Session(request, Disk.READ if executor is None else Disk.KEEP).open("Search")
     if executor is None:
-        session.ask("run", progress=progress)
+        session.call(session.native.run, progress=progress)
     else:
         _search_on(executor, session, progress)
     return Exploration(session)
 
 
 def _search_on(executor: _remote.Cluster, session: Session, progress: Progress | None) -> None:
-    first, seeds, seconds = session.json("plan")
+    first, seeds, seconds = session.native.plan
     # The first storm is played here, to read the files and to find any error in them.
-    session.ask("take", session.ask("play", first, 1))
+    session.call(session.native.take, session.call(session.native.play, (first, 1)))
     size = min(max(seeds // _remote.MOST_BATCHES, _SMALLEST_BATCH), _LARGEST_BATCH)
     size = size if seconds is None else _SMALLEST_BATCH
     end = first + seeds
     batches = ((seed, min(size, end - seed)) for seed in range(first + 1, end, size))
     done = 1
-    with closing(_remote.play(executor, session.packed(), batches, seconds)) as answers:
-        for (_, count), part in answers:
-            session.ask("take", part)
+    with closing(_remote.play(executor, "Search", session.packed(), batches, seconds)) as parts:
+        for (_, count), part in parts:
+            session.call(session.native.take, part)
             done += count
             if progress:
                 progress(done, seeds)
 
 
 class Exploration(Result):
-    _questions = ("json", "text")
+    _pickled = ("json", "text")
 
     @cached_property
     def summary(self) -> dict[str, Any]:
         """As `--format json` prints it."""
-        return dict(self._json("json"))
+        return dict(self._data("json"))
 
     @cached_property
     def found(self) -> pd.DataFrame:
@@ -86,8 +87,8 @@ class Exploration(Result):
         """Plays the scenario of one row of `found`."""
         request = Request("run")
         text = self.summary["found"][row]["scenario"]
-        request.operands.append(request.add_file("found", ".yaml", text))
-        return Run(Session(request).open())
+        request.add_inputs(request.add_file("found", ".yaml", text))
+        return Run(Session(request).open("Run", False))
 
     @cached_property
     def decisions(self) -> pd.DataFrame:
@@ -142,6 +143,3 @@ class Exploration(Result):
             f"<p><strong>{html.escape(last_line)}</strong></p>{found}"
             f"<details><summary>What the storms reached</summary><pre>{reach}</pre></details>"
         )
-
-    def __str__(self) -> str:
-        return self._text("text").rstrip()

@@ -1,32 +1,38 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 version: str
+figure_names: list[str]
 
-class Refusal(Exception):
-    args: tuple[bytes, bytes, int]  # The cause, the file and the line.
+class Error(Exception):
+    args: tuple[str, bytes, int]  # The cause, the file and the line.
 
-class Watch:
+class Progress:
     def cancel(self) -> None: ...
-    def progress(self) -> tuple[int, int]: ...
+    def counts(self) -> tuple[int, int]: ...
 
-class Session:
+class FileSystem:
     def __init__(
-        self, files: dict[bytes, bytes], folders: dict[bytes, list[bytes]], disk: int, /
-    ) -> None: ...
-    def add_grid(
         self,
-        metric: str,
-        nodes: list[str],
-        microseconds: NDArray[np.int64],
-        values: NDArray[np.float64],
-        absolute: bool,
+        files: Mapping[bytes, bytes],
+        folders: Mapping[bytes, list[bytes]],
+        frames: Mapping[str, list[tuple[bytes, int, NDArray[Any], list[bytes]]]],
+        disk: int,
         /,
     ) -> None: ...
-    def open(self, command: str, words: Sequence[bytes], watch: Watch, /) -> None: ...
-    def ask(self, question: str, given: Sequence[bytes], watch: Watch, /) -> bytes: ...
     def pack(self) -> tuple[dict[bytes, bytes], dict[bytes, list[bytes]]]: ...
-    def write(self, path: bytes, content: bytes, /) -> None: ...
+    def write(self, progress: Progress, path: bytes, content: bytes, /) -> None: ...
     def abandon(self) -> None: ...
+
+class OptionValues:
+    def __init__(self, values: Mapping[str, list[bytes]], files: FileSystem, /) -> None: ...
+
+class MetricGrid:
+    def __init__(
+        self, metric: str, nodes: list[str], microseconds: NDArray[Any], values: NDArray[Any], /
+    ) -> None: ...
+
+def plan_check(progress: Progress, paths: Sequence[bytes], /) -> tuple[list[str], list[str]]: ...
+def check(progress: Progress, path: bytes, options: OptionValues, /) -> tuple[str, str] | None: ...

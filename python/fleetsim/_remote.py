@@ -39,12 +39,14 @@ Cluster: TypeAlias = "Executor | DaskClient"
 
 
 def play(
-    cluster: Cluster, request: Request, batches: Iterable[Batch], seconds: float | None = None
-) -> Generator[tuple[Batch, bytes], None, None]:
+    cluster: Cluster,
+    kind: str,
+    request: Request,
+    batches: Iterable[Batch],
+    seconds: float | None = None,
+) -> Generator[tuple[Batch, Any], None, None]:
     """Yields each batch with its answer, in no set order, until `seconds` have passed."""
-    if not any(option.startswith("--threads=") for option in request.options):
-        request.options = [*request.options, "--threads=1"]  # The scheduler shares out the cores.
-    dispatch = _Dispatch(cluster, pickle.dumps(request))
+    dispatch = _Dispatch(cluster, pickle.dumps((kind, request)))
     deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
     waiting = iter(batches)
     try:
@@ -64,11 +66,11 @@ class _Dispatch:
     """Sends the inputs once: to Dask as a task of their own, and otherwise to each worker that
     says it lacks them."""
 
-    def __init__(self, cluster: Cluster, parcel: bytes) -> None:
+    def __init__(self, cluster: Cluster, payload: bytes) -> None:
         self.answered = False
-        self._parcel = parcel
-        self._key = f"{_native.version} {hashlib.sha256(parcel).hexdigest()}"
-        self._flying: dict[Future[bytes | _Lacking], tuple[Batch, str | None]] = {}
+        self._payload = payload
+        self._key = f"{_native.version} {hashlib.sha256(payload).hexdigest()}"
+        self._pending: dict[Future[Any], tuple[Batch, str | None]] = {}
         self._held: list[Batch] = []  # Until a worker that has been sent the inputs answers.
         self._failures: Counter[tuple[int, ...]] = Counter()
         self._shared: Any = None
@@ -76,7 +78,7 @@ class _Dispatch:
             # Unlike scattered data, a task's result is made again if its workers die.
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Large object|Sending large graph")
-                self._shared = cluster.submit(_inputs, parcel, pure=False)
+                self._shared = cluster.submit(_inputs, payload, pure=False)
             self._executor: Executor = cluster.get_executor(pure=False)
         elif hasattr(cluster, "submit") and not isinstance(cluster, type):
             self._executor = cluster
@@ -85,18 +87,18 @@ class _Dispatch:
 
     @property
     def size(self) -> int:
-        return len(self._flying) + len(self._held)
+        return len(self._pending) + len(self._held)
 
     def send(self, batch: Batch, supplying: str | None = None) -> None:
-        parcel = self._parcel if supplying else self._shared
-        future = self._executor.submit(_play, self._key, " ".join(map(str, batch)), parcel)
-        self._flying[future] = batch, supplying
+        payload = self._payload if supplying else self._shared
+        future = self._executor.submit(_play, self._key, batch, payload)
+        self._pending[future] = batch, supplying
 
-    def collect(self) -> list[tuple[Batch, bytes]]:
-        done = wait(self._flying, timeout=0.2, return_when=FIRST_COMPLETED).done
+    def collect(self) -> list[tuple[Batch, Any]]:
+        done = wait(self._pending, timeout=0.2, return_when=FIRST_COMPLETED).done
         answers = []
-        for future in [each for each in self._flying if each in done]:
-            batch, supplying = self._flying.pop(future)
+        for future in [each for each in self._pending if each in done]:
+            batch, supplying = self._pending.pop(future)
             try:
                 reply = future.result()
             except Exception:
@@ -105,9 +107,9 @@ class _Dispatch:
                     raise
                 self.send(batch, supplying)
                 continue
-            if not isinstance(reply, _Lacking):
+            if not isinstance(reply, _NeedsInputs):
                 answers.append((batch, reply))
-            elif any(worker == reply.worker for _, worker in self._flying.values()):
+            elif any(worker == reply.worker for _, worker in self._pending.values()):
                 self._held.append(batch)
             else:
                 self.send(batch, supplying=reply.worker)
@@ -117,7 +119,7 @@ class _Dispatch:
         return answers
 
     def cancel(self) -> None:
-        for future in self._flying:
+        for future in self._pending:
             future.cancel()
 
 
@@ -125,7 +127,7 @@ class _Dispatch:
 
 
 @dataclass
-class _Lacking:
+class _NeedsInputs:
     worker: str
 
 
@@ -135,20 +137,21 @@ _opening = threading.Lock()
 _IMPORTED_AS = uuid.uuid4().hex  # Containers may share both a host name and a process id.
 
 
-def _inputs(parcel: bytes) -> bytes:
-    return parcel
+def _inputs(payload: bytes) -> bytes:
+    return payload
 
 
-def _play(key: str, batch: str, parcel: bytes | None) -> bytes | _Lacking:
+def _play(key: str, batch: Batch, payload: bytes | None) -> Any:
     version = key.split()[0]
     if version != _native.version:
         raise RuntimeError(f"{socket.gethostname()} has fleetsim {_native.version}, not {version}")
     with _opening:
         if key not in _sessions:
-            if parcel is None:
-                return _Lacking(f"{_IMPORTED_AS} {getpid()}")
-            _sessions[key] = Session(pickle.loads(parcel), Disk.HIDDEN).open()
+            if payload is None:
+                return _NeedsInputs(f"{_IMPORTED_AS} {getpid()}")
+            kind, request = pickle.loads(payload)
+            _sessions[key] = Session(request, Disk.HIDDEN).open(kind)
             if len(_sessions) > _MOST_SESSIONS:
                 del _sessions[next(iter(_sessions))]
         session = _sessions[key]
-    return session.ask("play", *batch.split())
+    return session.call(session.native.play, batch)

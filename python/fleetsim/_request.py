@@ -1,4 +1,4 @@
-"""A call's arguments as a command line, with files in memory for the data that has none."""
+"""A call's inputs and options, with a name for each dict and frame. Workers get it pickled."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import _texts
+from . import _frames, _texts
 from ._errors import InputError
 
 _POLICIES = ("policy", "baseline", "candidate")
@@ -27,22 +27,22 @@ def _is_row(value: object) -> bool:
     return all(pd.api.types.is_scalar(cell) for cell in cells)
 
 
+def _encoded(value: Any) -> bytes:
+    if b"\0" in (encoded := os.fsencode(value)):
+        raise InputError("a path or an option holds a NUL character")
+    return encoded
+
+
 @dataclass
 class Request:
     command: str
-    options: list[str] = field(default_factory=list)
-    operands: list[str] = field(default_factory=list)
+    paths: list[bytes] = field(default_factory=list)
+    options: dict[str, list[bytes]] = field(default_factory=dict)
     files: dict[bytes, bytes] = field(default_factory=dict)
     folders: dict[bytes, list[bytes]] = field(default_factory=dict)
+    frames: dict[str, list[_frames.Column]] = field(default_factory=dict)
     keys: dict[str, list[str]] = field(default_factory=dict)  # Of each line of a document.
-    rows: dict[str, Any] = field(default_factory=dict)  # Of each line of a table.
-
-    @property
-    def words(self) -> list[bytes]:
-        words = [os.fsencode(each) for each in (*self.options, "--", *self.operands)]
-        if any(b"\0" in each for each in words):
-            raise InputError("a path or an option holds a NUL character")
-        return words
+    rows: dict[str, Any] = field(default_factory=dict)  # The index of each frame.
 
     def add_options(self, given: Mapping[str, Any], allowed: type) -> None:
         known = list(allowed.__annotations__)
@@ -56,19 +56,19 @@ class Request:
     def add_option(self, name: str, value: object) -> None:
         if name == "infer" and value is not None:
             name, value = "no_infer", not value
-        flag = "--" + name.rstrip("_").replace("_", "-")
-        is_bool = isinstance(value, bool | np.bool_)
-        if is_bool and name not in _SWITCHES:
-            hint = '; "none" gives no jobs' if name == "workload" else ""
-            raise TypeError(f"{name} takes a value, not {value}{hint}")
-        if is_bool or value is None:
-            self.options += [flag] if value else []
+        if value is None:
             return
-        if name in _POLICIES and isinstance(value, Mapping):
+        if isinstance(value, bool | np.bool_) != (name in _SWITCHES):
+            hint = '; "none" gives no jobs' if name == "workload" else ""
+            wanted = "True or False" if name in _SWITCHES else "a value"
+            raise TypeError(f"{name} takes {wanted}, not {value}{hint}")
+        if name in _SWITCHES:
+            values = [""] if value else []
+        elif name in _POLICIES and isinstance(value, Mapping):
             values = [self.add_document(name, {"version": 1, **value}, suffix="")]
         elif name in ("world", "workload") and isinstance(value, Mapping):
             values = [self.add_document(name, value)]
-        elif name == "workload" and _texts.is_table(value):
+        elif name == "workload" and _frames.is_table(value):
             values = [self.add_table(name, value)]
         elif isinstance(value, Mapping):
             values = [f"{key}={_texts.word(item)}" for key, item in value.items()]
@@ -76,24 +76,26 @@ class Request:
             values = [_texts.word(item) for item in value]
         else:
             values = [_texts.word(value)]
-        for each in [",".join(values)] if name == "columns" else values:
-            self.options += [flag, each] if not each else [f"{flag}={each}"]
+        for each in values:
+            self.options.setdefault(name.rstrip("_").replace("_", "-"), []).append(_encoded(each))
 
-    def add_inputs(self, inputs: Any, *, records: bool = False) -> None:
+    def add_inputs(self, inputs: Any, *, records: bool = False, one: bool = False) -> None:
         """A dict is a scenario or, where only `records` are taken, the columns of a table."""
         if not isinstance(inputs, list | tuple):
             inputs = [inputs]
         elif inputs and all(_is_row(each) for each in inputs):
-            inputs = [_texts.table(inputs)]
+            inputs = [_frames.table(inputs)]
+        if not inputs or (one and len(inputs) > 1):
+            raise InputError(f"{self.command}() takes {'one input' if one else 'an input or more'}")
         for each in inputs:
             if isinstance(each, str | os.PathLike):
-                self.operands.append(os.fsdecode(each))
+                self.paths.append(_encoded(each))
             elif isinstance(each, Mapping) and not records:
-                self.operands.append(self.add_scenario(each))
+                self.paths.append(self.add_scenario(each).encode())
             elif isinstance(each, Mapping) and "fleet" in each:
                 raise InputError("this dict is a scenario, not records; use run()")
-            elif isinstance(each, Mapping) or _texts.is_table(each):
-                self.operands.append(self.add_table("records", each))
+            elif isinstance(each, Mapping) or _frames.is_table(each):
+                self.paths.append(self.add_table("records", each).encode())
             else:
                 raise TypeError(
                     "an input is a path, a dict, a frame or an array with named fields, "
@@ -111,7 +113,7 @@ class Request:
     def _trace(self, trace: object) -> object:
         if isinstance(trace, Mapping) and "path" in trace:
             return {**trace, "path": self._trace(trace["path"])}
-        return self.add_table("trace", trace) if _texts.is_table(trace) else trace
+        return self.add_table("trace", trace) if _frames.is_table(trace) else trace
 
     def add_document(self, kind: str, content: Mapping[str, Any], suffix: str = ".yaml") -> str:
         text, keys = _texts.document(content)
@@ -120,14 +122,14 @@ class Request:
         return name
 
     def add_table(self, kind: str, data: object) -> str:
-        frame = _texts.table(data)
-        text = _texts.csv(frame)
-        name = self.add_file(kind, ".csv", text)
+        frame = _frames.table(data)
+        if frame.shape[1] < 2:  # A list of nodes, or the lines of a log.
+            lines = [*frame.columns, *frame.astype(object).fillna("").to_numpy().flat]
+            name = self.add_file(kind, "", "\n".join(map(str, lines)))
+        else:
+            name = self.add_file(kind, "", "")
+            self.frames[name] = _frames.columns(frame)
         self.rows[name] = frame.index
-        if text.count("\n") > len(frame) + 1:  # A cell holds a line break.
-            rows = frame.itertuples(index=False, name=None)
-            heights = [1 + sum(str(cell).count("\n") for cell in row) for row in rows]
-            self.rows[name] = frame.index.repeat(heights)
         return name
 
     def add_file(self, kind: str, suffix: str, text: str) -> str:
@@ -138,7 +140,7 @@ class Request:
         self.files[name.encode()] = text.encode(errors="surrogateescape")
         return name
 
-    def error(self, cause: bytes, file: bytes, line: int) -> InputError:
+    def error(self, cause: str, file: bytes, line: int) -> InputError:
         name, place = os.fsdecode(file), None
         if 0 < line <= len(self.keys.get(name, ())):
             place = self.keys[name][line - 1]
@@ -147,4 +149,4 @@ class Request:
         elif name.startswith("--"):
             option, space, key = name[2:].partition(" ")
             name = option.replace("-", "_") + space + key
-        return InputError(cause.decode(errors="replace"), name or None, line or None, place or None)
+        return InputError(cause, name or None, line or None, place or None)

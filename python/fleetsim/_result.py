@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import json
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -24,43 +25,54 @@ _LARGEST_INLINE_PAGE = 20_000_000
 class Result(ABC):
     """Its parts are made when they are first asked for. Pickling makes them all."""
 
-    _questions: ClassVar[tuple[str, ...]]
+    _pickled: ClassVar[tuple[str, ...]]
 
     def __init__(self, session: Session) -> None:
         self._session: Session | None = session
-        self._answers: dict[tuple[str, ...], str] = {}
+        self._parts: dict[tuple[Any, ...], Any] = {}
 
-    def _text(self, question: str, *given: str) -> str:
-        key = (question, *given)
-        if key not in self._answers:
+    def _part(self, name: str, *more: object) -> Any:
+        """A property or a method of the library's object."""
+        key = (name, *more)
+        if key not in self._parts:
             if self._session is None:
                 raise RuntimeError("a result that was pickled no longer has its inputs")
-            self._answers[key] = self._session.text(*key)
-        return self._answers[key]
+            part = getattr(self._session.native, name)
+            self._parts[key] = self._session.call(part, *more) if callable(part) else part
+        return self._parts[key]
 
-    def _json(self, question: str, *given: str) -> Any:
-        return json.loads(self._text(question, *given))
+    def _text(self, name: str, *more: object) -> str:
+        return str(self._part(name, *more))
+
+    def _data(self, name: str, *more: object) -> Any:
+        part = self._part(name, *more)
+        return json.loads(part) if isinstance(part, str) else part
 
     def __getstate__(self) -> dict[str, Any]:
-        for question in ("notes", "warnings", *self._questions):
-            self._text(question)
+        for name in ("notes", "warnings", *self._pickled):
+            self._part(name)
         return {**self.__dict__, "_session": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._parts = {("warnings",): [], **state.pop("_answers", {})}  # As version 1.0 saved them.
+        self.__dict__.update(state)
 
     @property
     def notes(self) -> list[str]:
         """What was read and passed over, and any warnings."""
-        return [*self._json("notes"), *self._warning_lines()]
+        return [*self._data("notes"), *self._warning_lines()]
 
     @property
     def warnings(self) -> list[str]:
         """What a reader of the result must be told, such as the input that was left out."""
-        return list(self._json("warnings"))
+        return list(self._data("warnings"))
 
     def _warning_lines(self) -> list[str]:
         return [f"warning: {each}" for each in self.warnings]
 
     def _write(self, path: Path, text: str) -> None:
-        (self._session or Session(Request("write"))).write(path, text)
+        session = self._session or Session(Request("write"))
+        session.call(session.files.write, os.fsencode(path), text.encode())
 
     @property
     @abstractmethod
@@ -73,8 +85,8 @@ class Result(ABC):
     @abstractmethod
     def plot(self, ax: Axes | None = None) -> Axes: ...
 
-    @abstractmethod
-    def __str__(self) -> str: ...
+    def __str__(self) -> str:
+        return self._text("text").rstrip()
 
     def __repr__(self) -> str:
         return str(self)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from . import _plots, _texts
+from . import _frames, _plots
 from ._errors import InputError, printable
 from ._request import Request
 from ._result import Result, log_frame
@@ -28,12 +28,12 @@ _COLOURS = {
 
 def run(scenario: Document, **options: Unpack[RunOptions]) -> Run:
     """Runs a scenario: a file, or a dict with the same keys."""
-    if _texts.is_table(scenario):
+    if _frames.is_table(scenario):
         raise InputError("a table holds records, not a scenario; use replay()")
     request = Request("run")
-    request.add_inputs(scenario)
+    request.add_inputs(scenario, one=True)
     request.add_options(options, RunOptions)
-    return Run(Session(request).open())
+    return Run(Session(request).open("Run", False))
 
 
 def replay(records: Sources, **options: Unpack[ReplayOptions]) -> Run:
@@ -41,11 +41,11 @@ def replay(records: Sources, **options: Unpack[ReplayOptions]) -> Run:
     request = Request("replay")
     request.add_inputs(records, records=True)
     request.add_options(options, ReplayOptions)
-    return Run(Session(request).open())
+    return Run(Session(request).open("Run", True))
 
 
 class Run(Result):
-    _questions = (
+    _pickled = (
         *("summary", "lines", "assumptions", "failures", "start"),
         *("states", "decisions", "log", "page"),
     )
@@ -53,7 +53,7 @@ class Run(Result):
     @cached_property
     def summary(self) -> dict[str, Any]:
         """As `--summary` writes it. A figure that the input cannot tell is None."""
-        return dict(self._json("summary"))
+        return dict(self._data("summary"))
 
     @property
     def digest(self) -> str:
@@ -63,7 +63,7 @@ class Run(Result):
     def decisions(self) -> pd.DataFrame:
         """The lines of `--format jsonl`. If the input has dates, `time` gives them in UTC."""
         frame = log_frame(self._text("decisions"))
-        if (start := self._json("start")) is not None:
+        if (start := self._data("start")) is not None:
             microseconds = (frame["at"] * 1e6).round().astype("int64") + start
             frame.insert(1, "time", pd.to_datetime(microseconds, unit="us", utc=True))
         return frame
@@ -71,7 +71,7 @@ class Run(Result):
     @cached_property
     def states(self) -> pd.Series:
         """The final state of each node."""
-        nodes, states = self._json("states")
+        nodes, states = self._data("states")
         return pd.Series(states, index=pd.Index(nodes, name="node"), name="state")
 
     @cached_property
@@ -95,12 +95,12 @@ class Run(Result):
 
     @property
     def assumptions(self) -> list[str]:
-        return list(self._json("assumptions"))
+        return list(self._data("assumptions"))
 
     @property
     def failures(self) -> list[str]:
         """Unmet `expect:` lines and broken invariants."""
-        return list(self._json("failures"))
+        return list(self._data("failures"))
 
     @property
     def passed(self) -> bool:
@@ -129,5 +129,5 @@ class Run(Result):
         return ax
 
     def __str__(self) -> str:
-        lines = [*self._warning_lines(), *self._json("lines"), *"".join(self.failures).splitlines()]
+        lines = [*self._warning_lines(), *self._data("lines"), *"".join(self.failures).splitlines()]
         return "\n".join(printable(line) for line in lines)

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import json
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from enum import IntEnum
-from typing import Any, TypeVar
+from typing import Any
 
 from . import _native
 from ._request import Request
-from .options import Path, Progress
-
-_T = TypeVar("_T")
+from .options import Progress
 
 
 class Disk(IntEnum):
@@ -26,61 +22,48 @@ class Disk(IntEnum):
 
 
 class Session:
-    """What one command line has loaded or found, and can be asked about."""
+    """A request with its files and, once it is open, the library's object for it."""
 
     def __init__(self, request: Request, disk: Disk = Disk.READ) -> None:
-        self.native = _native.Session(request.files, request.folders, disk)
-        self._request = replace(request, files={}, folders={})
+        self.files = _native.FileSystem(request.files, request.folders, request.frames, disk)
+        self.options = _native.OptionValues(request.options, self.files)
+        self.native: Any = None
+        self._request = request if disk == Disk.KEEP else replace(request, files={}, frames={})
 
-    def open(self, progress: Progress | None = None) -> Session:
-        command, words = self._request.command, self._request.words
-        self._call(lambda w: self.native.open(command, words, w), progress, self.native.abandon)
+    def open(self, kind: str, *more: object, progress: Progress | None = None) -> Session:
+        """`kind` names a class in python/native."""
+        arguments = self._request.paths, self.options, *more
+        self.native = self.call(getattr(_native, kind), *arguments, progress=progress)
         return self
 
-    def ask(self, question: str, *given: object, progress: Progress | None = None) -> bytes:
-        words = [each if isinstance(each, bytes) else os.fsencode(str(each)) for each in given]
-        return self._call(lambda watch: self.native.ask(question, words, watch), progress)
-
-    def text(self, question: str, *given: object) -> str:
-        return self.ask(question, *given).decode(errors="replace")
-
-    def json(self, question: str, *given: object) -> Any:
-        return json.loads(self.text(question, *given))
-
-    def write(self, path: Path, text: str) -> None:
-        """Replaces the file in one step, unless it is one of the inputs."""
-        name, content = os.fsencode(path), text.encode()
-        self._call(lambda _: self.native.write(name, content), None)
-
     def packed(self) -> Request:
-        """The request with every file that it has read, for a machine that has none of them."""
-        files, folders = self.native.pack()
-        return replace(self._request, files=files, folders=folders, rows={})
+        """With every file that has been read, for a machine that has none of them."""
+        files, folders = self.files.pack()
+        # The scheduler shares out the cores, and only the caller writes.
+        options = {"threads": [b"1"], **self._request.options}
+        options.pop("out", None)
+        return replace(self._request, files=files, folders=folders, options=options, rows={})
 
-    def _call(
-        self,
-        work: Callable[[_native.Watch], _T],
-        progress: Progress | None,
-        abandon: Callable[[], None] = lambda: None,
-    ) -> _T:
-        watch = _native.Watch()
+    def call(self, work: Callable[..., Any], *more: Any, progress: Progress | None = None) -> Any:
+        state = _native.Progress()
         thread = ThreadPoolExecutor(1, thread_name_prefix="fleetsim")
-        future = thread.submit(work, watch)
+        future = thread.submit(work, state, *more)
         try:
             finished = False
             while not finished:
                 finished = bool(wait([future], timeout=0.1).done)
-                done, total = watch.progress()
+                done, total = state.counts()
                 if progress and total:
                     progress(done, total)
         except BaseException:
-            watch.cancel()
-            abandon()
+            state.cancel()
+            if self.native is None:
+                self.files.abandon()
             wait([future], timeout=0.5)  # A step that cannot be cancelled ends in the background.
             raise
         finally:
             thread.shutdown(wait=False)
         try:
             return future.result()
-        except _native.Refusal as refusal:
-            raise self._request.error(*refusal.args) from None
+        except _native.Error as error:
+            raise self._request.error(*error.args) from None

@@ -42,13 +42,12 @@ def sweep(
     for key, values in [*fixed.items(), *(grid or {}).items()]:
         request.add_option("set", {key: _axis(values)})
     request.add_options(options, SweepOptions)
-    session = Session(request, Disk.READ if executor is None else Disk.KEEP).open()
+    session = Session(request, Disk.READ if executor is None else Disk.KEEP).open("Sweep")
     if executor is None:
-        runs = session.json("begin")
-        session.ask("run", *runs, progress=progress)
+        session.call(session.native.run, session.call(session.native.begin), progress=progress)
     else:
         _run_on(executor, session, progress)
-    session.ask("finish")
+    session.call(session.native.finish)
     return Sweep(session)
 
 
@@ -64,20 +63,20 @@ def _axis(values: object) -> str:
 
 def _run_on(executor: _remote.Cluster, session: Session, progress: Progress | None) -> None:
     request = session.packed()
-    runs = session.json("begin")
+    runs = session.call(session.native.begin)
     size = len(runs) // _remote.MOST_BATCHES + 1
     batches = (runs[first : first + size] for first in range(0, len(runs), size))
     done = 0
-    with closing(_remote.play(executor, request, batches)) as answers:
-        for batch, rows in answers:
-            session.ask("take", rows)
+    with closing(_remote.play(executor, "Sweep", request, batches)) as parts:
+        for batch, rows in parts:
+            session.call(session.native.take, rows)
             done += len(batch)
             if progress:
                 progress(done, len(runs))
 
 
 class Sweep(Result):
-    _questions = ("csv", "points", "assumptions", "page")
+    _pickled = ("csv", "points", "assumptions", "page")
 
     def csv(self) -> str:
         """As the command writes it."""
@@ -98,7 +97,7 @@ class Sweep(Result):
     @cached_property
     def summary(self) -> pd.DataFrame:
         """A row for each point: its settings, and the mean over the seeds of the inputs' total."""
-        (keys, figures), *points = self._json("points")
+        (keys, figures), *points = self._data("points")
         means = pd.DataFrame([each for _, each in points], columns=figures, dtype=float)
         runs_each = len(self.table) // len(points)
         settings = self.table.iloc[::runs_each, 1 : 1 + len(keys)].reset_index(drop=True)
@@ -106,21 +105,21 @@ class Sweep(Result):
 
     def front(self, *goals: str) -> pd.DataFrame:
         """The points that no other betters, for goals such as "lost_gpu_hours" or "max:goodput"."""
-        return self.summary.iloc[self._json("front", ",".join(goals or self._usual_goals()))]
+        return self.summary.iloc[self._data("front", ",".join(goals or self._usual_goals()))]
 
     def decisions_of(self, run: int) -> pd.DataFrame:
         """Plays one row of `table` again, here."""
-        return log_frame(self._text("decisions", str(range(len(self.table))[run])))
+        return log_frame(self._text("decisions", range(len(self.table))[run]))
 
     @cached_property
     def decisions(self) -> pd.DataFrame:
         """Of every `run`, each played again here. For a large sweep use `decisions_of`."""
-        logs = [({"run": run}, self._text("decisions", str(run))) for run in range(len(self.table))]
+        logs = [({"run": run}, self._text("decisions", run)) for run in range(len(self.table))]
         return joined_logs(logs, ("run",))
 
     @property
     def assumptions(self) -> list[str]:
-        return list(self._json("assumptions"))
+        return list(self._data("assumptions"))
 
     @property
     def passed(self) -> bool:
@@ -128,7 +127,7 @@ class Sweep(Result):
         return not self.table["violations"].any()
 
     def _settings(self) -> list[str]:
-        return list(self.summary.columns[: len(self._json("points")[0][0])])
+        return list(self.summary.columns[: len(self._data("points")[0][0])])
 
     def _usual_goals(self) -> tuple[str, str]:
         known = self.summary["lost_gpu_hours"].notna().all()

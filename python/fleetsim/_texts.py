@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ._frames import is_table, table
+
 
 def word(value: object) -> str:
-    """The value as it would be typed on a command line."""
+    """The value as an option or a setting spells it."""
     plain = _plain(value)
     return plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
 
@@ -67,29 +69,3 @@ def _lines(value: object, key: str, lead: str) -> Iterator[tuple[str, str]]:
         yield key, " ],"
     else:
         yield key, f"{lead}{json.dumps(value, ensure_ascii=False)},"
-
-
-def is_table(value: object) -> bool:
-    has_fields = isinstance(value, np.ndarray) and value.dtype.names is not None
-    return has_fields or isinstance(value, pd.DataFrame)
-
-
-def table(data: Any) -> pd.DataFrame:
-    """With an index that means something as a column, and whole numbers despite their gaps."""
-    frame = pd.DataFrame(data)
-    labels = frame.index
-    if isinstance(labels, pd.DatetimeIndex | pd.TimedeltaIndex) and labels.name is None:
-        frame = frame.rename_axis("at")
-    if all(name is not None and name not in frame for name in frame.index.names):
-        frame = frame.reset_index().set_axis(labels.to_flat_index().rename(None), axis=0)
-    for name in frame.columns[frame.dtypes == np.dtype(object)]:
-        if pd.api.types.infer_dtype(frame[name]) == "bytes":
-            frame = frame.assign(**{name: frame[name].str.decode("utf-8")})
-    return frame.convert_dtypes(convert_string=False, convert_floating=False)
-
-
-def csv(frame: pd.DataFrame) -> str:
-    frame = frame.copy(deep=False)
-    for name in frame.select_dtypes("timedelta"):
-        frame[name] = frame[name].dt.total_seconds()
-    return str(frame.to_csv(index=False))

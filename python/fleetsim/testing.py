@@ -11,6 +11,7 @@ from typing import Any
 
 import pytest
 
+from . import _native
 from ._errors import InputError, printable
 from ._request import Request
 from ._session import Session
@@ -27,11 +28,13 @@ def assert_golden(
     `update` rewrites the golden; by default, only if FLEETSIM_UPDATE=1 is in the environment.
     """
     __tracebackhide__ = True
-    request = Request("check", operands=[os.fsdecode(scenario)])
+    request = Request("check")
+    request.add_inputs(scenario, one=True)
     request.add_option("policy", policy)
     request.add_option("update", os.getenv("FLEETSIM_UPDATE") == "1" if update is None else update)
-    if failure := Session(request).open().text("failure"):
-        headline, _, detail = failure.partition("\n")
+    session = Session(request)
+    if failure := session.call(_native.check, request.paths[0], session.options):
+        headline, detail = failure
         headline = printable(headline.replace("--update", "FLEETSIM_UPDATE=1"))
         raise AssertionError(f"{headline}\n{detail}".rstrip())
 
@@ -42,7 +45,9 @@ def golden_tests(*paths: Path, policy: Document | None = None) -> Callable[..., 
     A golden with no scenario fails, and so does finding no scenario at all.
     """
     roots = [os.fsdecode(path) for path in paths]
-    scenarios, orphans = Session(Request("check", operands=roots)).open().json("plan")
+    scenarios, orphans = Session(Request("check")).call(
+        _native.plan_check, [*map(os.fsencode, roots)]
+    )
     if not scenarios:
         raise InputError("no scenarios were found", ", ".join(roots))
 

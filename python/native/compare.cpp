@@ -1,51 +1,45 @@
-#include "command_options.hpp"
+#include "binding.hpp"
 #include "fleet/study/report.hpp"
-#include "subject.hpp"
 
 namespace fleetsim::python {
 namespace {
 
-class CompareSubject : public Subject {
- public:
-  CompareSubject(const Arguments& arguments, Watch& watch) {
-    fleet::study::CompareOptions options = compare_options_from(arguments);
-    options.work = watch.work(arguments);
-    found_ = compare(fleet::io::inputs_at(arguments.operands, options.load), options);
+struct Comparison {
+  Comparison(Progress& progress, const Words& paths, const OptionValues& given) {
+    study::CompareOptions options = compare_options_from(given);
+    options.work = progress.work(given);
+    found = compare(io::inputs_at(paths, options.load), options);
   }
 
-  std::string answer(const Question& question) override {
-    const std::string& name = question.name;
-    if (name == "json") return comparison_json(found_);
-    if (name == "text") return comparison_text(found_);
-    if (name == "markdown") return comparison_markdown(found_);
-    if (name == "page") return comparison_page(found_);
-    if (name == "notes") return json_texts(found_.notes);
-    if (name == "warnings") return json_texts(found_.warnings);
-    if (name != "decisions") question.refuse();
-    Words logs;
-    for (const fleet::study::InputComparison& input : found_.inputs) {
-      logs.push_back(json_texts({input.name, "baseline", json_log_of(input.baseline)}));
-      logs.push_back(json_texts({input.name, "candidate", json_log_of(input.candidate)}));
+  /// The input, the side and the log of each run on the first seed.
+  auto decisions(Progress& /*progress*/) const {
+    std::vector<std::tuple<Text, std::string, Text>> logs;
+    for (const study::InputComparison& input : found.inputs) {
+      for (const study::SampleRun* run : {&input.baseline, &input.candidate}) {
+        std::string text;
+        const auto log = json_log(*run->setup, [&](std::string_view lines) { text += lines; });
+        for (const fleet::Decision& decision : run->decisions) log->decision(decision);
+        log->finish(run->result);
+        logs.emplace_back(input.name, run == &input.baseline ? "baseline" : "candidate", text);
+      }
     }
-    return json_list(logs);
+    return logs;
   }
 
- private:
-  static std::string json_log_of(const fleet::study::SampleRun& run) {
-    std::string text;
-    const auto log = json_log(*run.setup, append_to(text));
-    for (const fleet::Decision& decision : run.decisions) log->decision(decision);
-    log->finish(run.result);
-    return text;
-  }
-
-  fleet::study::Comparison found_;
+  study::Comparison found;
 };
 
 }  // namespace
 
-std::unique_ptr<Subject> open_compare(const Arguments& arguments, Watch& watch) {
-  return std::make_unique<CompareSubject>(arguments, watch);
+void define_compare(py::module_& module) {
+  ResultClass<Comparison>(module, "Comparison")
+      .property("json", [](Comparison& self) { return Text(comparison_json(self.found)); })
+      .property("text", [](Comparison& self) { return Text(comparison_text(self.found)); })
+      .property("markdown", [](Comparison& self) { return Text(comparison_markdown(self.found)); })
+      .property("notes", [](Comparison& self) { return texts(self.found.notes); })
+      .property("warnings", [](Comparison& self) { return texts(self.found.warnings); })
+      .method("page", [](Comparison& self, Progress&) { return Text(comparison_page(self.found)); })
+      .method("decisions", &Comparison::decisions);
 }
 
 }  // namespace fleetsim::python

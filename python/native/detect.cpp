@@ -1,76 +1,77 @@
-#include <fmt/core.h>
-
-#include "command_options.hpp"
+#include "binding.hpp"
 #include "fleet/io/report.hpp"
-#include "fleet/io/summary.hpp"
-#include "import_options.hpp"
-#include "report_option.hpp"
-#include "subject.hpp"
 
 namespace fleetsim::python {
 namespace {
 
-class DetectSubject : public Subject {
- public:
-  DetectSubject(const Arguments& arguments, const Grids& grids)
-      : title_(operands_title(arguments)) {
-    const fleet::io::DetectOptions options = detect_options_from(arguments);
-    if (grids.all.empty()) {
-      found_ = detect_in_files(arguments.operands, import_options_from(arguments), options,
-                               arguments.files);
-    } else {
-      found_ = detect(grids.all, options);
-      found_.absolute = grids.absolute;
-    }
-    require_comparison(found_);
+using Grids = std::vector<io::MetricGrid*>;
+
+struct Detection {
+  /// Searches the paths, unless there are grids, which it empties to save a copy.
+  Detection(Progress& /*progress*/, const Words& paths, const OptionValues& given,
+            const Grids& grids, bool dated)
+      : title(study::title_of(paths)) {
+    const io::DetectOptions options = detect_options_from(given);
+    std::vector<io::MetricGrid> taken;
+    for (io::MetricGrid* grid : grids) taken.push_back(std::move(*grid));
+    found = grids.empty() ? detect_in_files(paths, import_options_from(given), options, given.files)
+                          : detect(taken, options);
+    if (!grids.empty()) found.absolute = dated;
+    require_comparison(found);
   }
 
-  std::string answer(const Question& question) override {
-    const std::string& name = question.name;
-    if (name == "decisions") return outlier_lines();
-    if (name == "text") return detection_text(found_);
-    if (name == "notes") return json_texts(found_.notes);
-    if (name == "warnings") return json_texts(found_.warnings);
-    if (name == "page") return detection_page(found_, title_);
-    if (name == "bands") return bands();
-    if (name != "summary") question.refuse();
-    return fmt::format(R"({{"outliers":{},"machines":{},"metrics":{},"duration_s":{}}})",
-                       found_.outliers.size(), found_.machines, found_.metrics,
-                       fleet::in_seconds(found_.end - found_.start));
+  [[nodiscard]] py::dict summary() const {
+    using py::arg;
+    return py::dict(arg("outliers") = found.outliers.size(), arg("machines") = found.machines,
+                    arg("metrics") = found.metrics,
+                    arg("duration_s") = fleet::in_seconds(found.end - found.start));
   }
 
- private:
-  /// Warnings would be rows with no machine.
-  [[nodiscard]] std::string outlier_lines() const {
-    fleet::io::Detection outliers = found_;
+  /// Without the warnings, which would be rows with no machine.
+  [[nodiscard]] Text decisions() const {
+    io::Detection outliers = found;
     outliers.warnings.clear();
     return detection_jsonl(outliers);
   }
 
   /// For each outlier, rows of time, value, low, median and high. Time is as in the log.
-  [[nodiscard]] std::string bands() const {
-    using fleet::io::figure_text;
-    const fleet::Time origin = found_.absolute ? found_.start : 0;
-    Words all;
-    for (const fleet::io::Outlier& outlier : found_.outliers) {
-      Words rows;
+  [[nodiscard]] auto bands() const {
+    const fleet::Time origin = found.absolute ? found.start : 0;
+    std::vector<std::vector<std::array<double, 5>>> all;
+    for (const io::Outlier& outlier : found.outliers) {
+      auto& rows = all.emplace_back();
       for (const auto& [at, value, low, median, high] : outlier.series) {
-        rows.push_back(json_list({figure_text(fleet::in_seconds(at - origin)), figure_text(value),
-                                  figure_text(low), figure_text(median), figure_text(high)}));
+        rows.push_back({fleet::in_seconds(at - origin), value, low, median, high});
       }
-      all.push_back(json_list(rows));
     }
-    return json_list(all);
+    return all;
   }
 
-  std::string title_;
-  fleet::io::Detection found_;
+  std::string title;
+  io::Detection found;
 };
+
+io::MetricGrid grid_of(const std::string& metric, const Words& nodes, const py::buffer& times,
+                       const py::buffer& values) {
+  io::MetricGrid grid{metric, "", {}, numbers_in<fleet::Time>(times), numbers_in<double>(values)};
+  for (const std::string& node : nodes) grid.peers.push_back({node, ""});
+  return grid;
+}
 
 }  // namespace
 
-std::unique_ptr<Subject> open_detect(const Arguments& arguments, const Grids& grids) {
-  return std::make_unique<DetectSubject>(arguments, grids);
+void define_detect(py::module_& module) {
+  py::class_<io::MetricGrid>(module, "MetricGrid").def(py::init(&grid_of));
+  ResultClass<Detection, const Grids&, bool>(module, "Detection")
+      .property("summary", &Detection::summary)
+      .property("decisions", &Detection::decisions)
+      .property("bands", &Detection::bands)
+      .property("text", [](Detection& self) { return Text(detection_text(self.found)); })
+      .property("notes", [](Detection& self) { return texts(self.found.notes); })
+      .property("warnings", [](Detection& self) { return texts(self.found.warnings); })
+      .method("page", [](Detection& self, Progress&) {
+        return Text(detection_page(self.found, self.title));
+      });
 }
 
 }  // namespace fleetsim::python

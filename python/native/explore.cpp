@@ -1,13 +1,10 @@
-#include <optional>
-
-#include "command_options.hpp"
+#include "binding.hpp"
 #include "fleet/kernel/archive.hpp"
-#include "subject.hpp"
 
 namespace fleetsim::python {
 namespace {
 
-using fleet::study::Exploration;
+using study::Exploration;
 
 /// Carries a worker's part of a search, in either direction.
 void each_field(Exploration& part, auto& archive) {
@@ -18,78 +15,70 @@ void each_field(Exploration& part, auto& archive) {
     for (auto& item : list) visit(item);
   };
   archive(part.policy, part.first_seed, part.storms, part.properties, part.notes, part.warnings);
-  each_of(part.found, [&](fleet::study::Counterexample& found) {
+  each_of(part.found, [&](study::Counterexample& found) {
     auto& [property, cause, storms, seed, before, events, nodes, what, file, scenario] = found;
     archive(property, cause, storms, seed, before, events, nodes, what, file, scenario);
   });
   for (auto* list : {&part.troubles, &part.rules, &part.guards, &part.transitions}) {
-    each_of(*list, [&](fleet::study::Reach& reach) { archive(reach.name, reach.storms); });
+    each_of(*list, [&](study::Reach& reach) { archive(reach.name, reach.storms); });
   }
 }
 
-class ExploreSubject : public Subject {
- public:
-  explicit ExploreSubject(const Arguments& arguments)
-      : arguments_(arguments), options_(explore_options_from(arguments)) {}
-
-  std::string answer(const Question& question) override {
-    const std::string& name = question.name;
-    if (name == "plan") {
-      const auto limit = options_.time_limit_s;
-      return json_list({std::to_string(options_.first_seed), std::to_string(options_.seeds),
-                        limit ? std::to_string(*limit) : "null"});
-    }
-    if (name == "play") return play(question);
-    if (name == "json") return exploration_json(found_.value());
-    if (name == "text") return exploration_text(found_.value(), "");
-    if (name == "notes") return json_texts(found_.value().notes);
-    if (name == "warnings") return json_texts(found_.value().warnings);
-    if (name == "run") {
-      found_ = search(options_, question.watch);
-    } else if (name == "take") {
-      take(question.given.at(0));
-    } else {
-      question.refuse();
-    }
-    return "";
+/// The caller either calls `run`, or has workers `play` parts and gives each to `take`.
+struct Search {
+  Search(Progress& /*progress*/, const Words& paths, const OptionValues& values)
+      : given(values), options(explore_options_from(values)) {
+    if (!paths.empty()) options.scenario = paths[0];
   }
 
- private:
-  Exploration search(fleet::study::ExploreOptions options, Watch& watch) const {
-    options.work = watch.work(arguments_);
-    options.keep_on_cancel = false;
-    return explore(options);
+  void run(Progress& progress) {
+    options.work = progress.work(given);
+    found = explore(options);
   }
 
-  /// Given the first seed and how many.
-  [[nodiscard]] std::string play(const Question& question) const {
-    fleet::study::ExploreOptions options = options_;
-    options.first_seed = std::stoull(question.given.at(0));
-    options.seeds = std::stoull(question.given.at(1));
-    options.time_limit_s.reset();
-    Exploration part = search(options, question.watch);
+  /// `batch` is the first seed, and how many.
+  py::bytes play(Progress& progress, const std::array<std::uint64_t, 2>& batch) const {
+    study::ExploreOptions own = options;
+    own.first_seed = batch[0];
+    own.seeds = batch[1];
+    own.time_limit_s.reset();
+    own.work = progress.work(given);
+    Exploration part = explore(own);
     fleet::detail::Writer writer;
     each_field(part, writer);
-    return std::move(writer).bytes();
+    const py::gil_scoped_acquire gil;
+    return {std::move(writer).bytes()};
   }
 
-  void take(const std::string& bytes) {
+  void take(Progress& /*progress*/, const std::string& bytes) {
     Exploration part;
     fleet::detail::Reader reader(bytes);
     each_field(part, reader);
     reader.expect_end();
-    found_ = found_ ? merge(std::move(*found_), part) : std::move(part);
+    found = found ? merge(std::move(*found), part) : std::move(part);
   }
 
-  const Arguments arguments_;
-  const fleet::study::ExploreOptions options_;
-  std::optional<Exploration> found_;
+  OptionValues given;
+  study::ExploreOptions options;
+  std::optional<Exploration> found;
 };
 
 }  // namespace
 
-std::unique_ptr<Subject> open_explore(const Arguments& arguments) {
-  return std::make_unique<ExploreSubject>(arguments);
+void define_explore(py::module_& module) {
+  ResultClass<Search>(module, "Search")
+      .method("run", &Search::run)
+      .method("play", &Search::play)
+      .method("take", &Search::take)
+      .property("plan",
+                [](Search& self) {
+                  return std::tuple(self.options.first_seed, self.options.seeds,
+                                    self.options.time_limit_s);
+                })
+      .property("json", [](Search& self) { return Text(exploration_json(self.found.value())); })
+      .property("text", [](Search& self) { return Text(exploration_text(self.found.value(), "")); })
+      .property("notes", [](Search& self) { return texts(self.found.value().notes); })
+      .property("warnings", [](Search& self) { return texts(self.found.value().warnings); });
 }
 
 }  // namespace fleetsim::python

@@ -1,88 +1,80 @@
-#include "command_options.hpp"
-#include "fleet/io/check.hpp"
+#include "binding.hpp"
 #include "fleet/io/report.hpp"
 #include "fleet/io/simulate.hpp"
 #include "fleet/io/summary.hpp"
-#include "load_options.hpp"
-#include "subject.hpp"
 
 namespace fleetsim::python {
 namespace {
 
-/// Logs and pages can be far larger than the input, so each is made by a run of its own, if asked.
-class RunSubject : public Subject {
- public:
-  RunSubject(const Words& paths, const fleet::io::LoadOptions& options, bool records, Watch& watch)
-      : setup_(records ? load_traces(paths, options) : load_scenario(paths.front(), options)) {
-    fleet::io::ExpectationJudge judge(setup_, reload_from_file(paths.front(), options));
-    result_ = simulate(judge, watch);
-    failures_ = judge.failures(result_);
+/// Logs and pages can be far larger than the input, so each is made by a run of its own.
+struct Run {
+  Run(Progress& progress, const Words& paths, const OptionValues& given, bool records) {
+    const io::LoadOptions options = load_options_from(given);
+    setup = records ? study::load_traces(paths, options) : load_scenario(paths.at(0), options);
+    io::ExpectationJudge judge(setup, reload_from_file(paths.at(0), options));
+    result = io::simulate(setup, {{&judge, &progress}});
+    failures = judge.failures(result);
   }
 
-  std::string answer(const Question& question) override {
-    const std::string& name = question.name;
-    if (name == "summary") return summary_json(setup_, result_);
-    if (name == "lines") return json_texts(summary_lines(setup_, result_));
-    if (name == "assumptions") return json_texts(assumptions_used(setup_, result_));
-    if (name == "notes") return json_texts(setup_.notes);
-    if (name == "warnings") return json_texts(setup_.warnings);
-    if (name == "failures") return json_texts(failures_);
-    if (name == "start") return setup_.dated ? std::to_string(setup_.start) : "null";
-    if (name == "states") return states();
-    if (name == "decisions") return log_of(setup_, true, question.watch);
-    if (name == "log") return log_of(setup_, false, question.watch);
-    if (name != "page") question.refuse();
-    const auto report = run_report(setup_);
-    return report->page(simulate(*report, question.watch), failures_);
+  Text page(Progress& progress) const {
+    const auto report = run_report(setup);
+    return report->page(io::simulate(setup, {{report.get(), &progress}}), failures);
   }
 
- private:
-  fleet::Result simulate(fleet::Sink& sink, Watch& watch) const {
-    return fleet::io::simulate(setup_, {{&sink, &watch}});
+  [[nodiscard]] auto states() const {
+    std::vector<std::string_view> names;
+    for (const fleet::NodeResult& node : result.nodes) names.push_back(name_of(node.state));
+    return std::pair(texts(setup.scenario.names.nodes.all()), names);
   }
 
-  [[nodiscard]] std::string states() const {
-    Words states;
-    for (const fleet::NodeResult& node : result_.nodes) states.emplace_back(name_of(node.state));
-    return json_list({json_texts(setup_.scenario.names.nodes.all()), json_texts(states)});
-  }
-
-  fleet::io::Setup setup_;
-  fleet::Result result_;
-  Words failures_;
+  io::Setup setup;
+  fleet::Result result;
+  Words failures;
 };
 
-class CheckSubject : public Subject {
- public:
-  explicit CheckSubject(const Arguments& arguments)
-      : paths_(arguments.operands),
-        options_{load_options_from(arguments), arguments.has("update")} {}
+auto plan_check(Progress& /*progress*/, const Words& paths) {
+  const io::CheckPlan plan = io::plan_check(paths);
+  return std::pair(texts(plan.scenarios), texts(plan.orphans));
+}
 
-  std::string answer(const Question& question) override {
-    if (question.name == "plan") {
-      const fleet::io::CheckPlan plan = fleet::io::plan_check(paths_, options_.load.files);
-      return json_list({json_texts(plan.scenarios), json_texts(plan.orphans)});
-    }
-    if (question.name != "failure") question.refuse();
-    const fleet::io::CheckResult result = check_scenario(paths_.front(), options_);
-    if (result.status < fleet::io::CheckStatus::failed) return "";
-    return result.headline + '\n' + result.detail;
-  }
-
- private:
-  Words paths_;
-  fleet::io::CheckOptions options_;
-};
+/// The headline and the detail of a failure.
+std::optional<std::pair<Text, Text>> check(Progress& /*progress*/, const std::string& path,
+                                           const OptionValues& given) {
+  const io::CheckResult result = check_scenario(path, check_options_from(given));
+  if (result.status < io::CheckStatus::failed) return std::nullopt;
+  return {{result.headline, result.detail}};
+}
 
 }  // namespace
 
-std::unique_ptr<Subject> open_run(const Arguments& arguments, bool records, Watch& watch) {
-  return std::make_unique<RunSubject>(arguments.operands, load_options_from(arguments), records,
-                                      watch);
+Text log_of(const io::Setup& setup, bool json, Progress& progress) {
+  std::string text;
+  const auto append = [&](std::string_view lines) { text += lines; };
+  const auto log = json ? json_log(setup, append) : text_log(setup, append);
+  log->finish(io::simulate(setup, {{log.get(), &progress}}));
+  return text;
 }
 
-std::unique_ptr<Subject> open_check(const Arguments& arguments) {
-  return std::make_unique<CheckSubject>(arguments);
+void define_run(py::module_& module) {
+  const auto log = [](bool json) {
+    return [json](Run& run, Progress& progress) { return log_of(run.setup, json, progress); };
+  };
+  ResultClass<Run, bool>(module, "Run")
+      .property("summary", [](Run& run) { return Text(summary_json(run.setup, run.result)); })
+      .property("lines", [](Run& run) { return texts(summary_lines(run.setup, run.result)); })
+      .property("assumptions",
+                [](Run& run) { return texts(assumptions_used(run.setup, run.result)); })
+      .property("notes", [](Run& run) { return texts(run.setup.notes); })
+      .property("warnings", [](Run& run) { return texts(run.setup.warnings); })
+      .property("failures", [](Run& run) { return texts(run.failures); })
+      .property(
+          "start",
+          [](Run& run) { return run.setup.dated ? std::optional(run.setup.start) : std::nullopt; })
+      .property("states", &Run::states)
+      .method("decisions", log(true))
+      .method("log", log(false))
+      .method("page", &Run::page);
+  module.def("plan_check", plan_check, no_gil).def("check", check, no_gil);
 }
 
 }  // namespace fleetsim::python

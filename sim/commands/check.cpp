@@ -1,8 +1,6 @@
-#include "fleet/io/check.hpp"
-
 #include <fmt/core.h>
 
-#include "load_options.hpp"
+#include "shared_options.hpp"
 #include "util/colour.hpp"
 #include "util/files.hpp"
 #include "util/text.hpp"
@@ -20,7 +18,7 @@ std::string check_result_text(const CheckResult& result, bool colour) {
   };
   constexpr std::array<std::string_view, 5> labels{"ok     ", "created", "updated", "FAIL   ",
                                                    "ERROR  "};
-  const std::string golden = fleet::io::golden_path(result.path);
+  const std::string golden = io::golden_path(result.path);
   const bool bad = result.status >= CheckStatus::failed;
   std::string line = result.wrote_golden && !bad ? golden : result.path;
   if (result.status == CheckStatus::failed) line += ": " + result.headline;
@@ -39,9 +37,7 @@ std::string check_result_text(const CheckResult& result, bool colour) {
 }
 
 Exit run_check(const Arguments& arguments) {
-  const io::CheckOptions options{load_options_from(arguments), arguments.has("update")};
-  if (arguments.has("policy"))
-    io::load_policy(options.load.policy, {}, arguments.files);  // One error, not one each.
+  const io::CheckOptions options = check_options_from(arguments);
   if (options.update) io::hold_output_errors();
   const io::CheckPlan plan = io::plan_check(arguments.operands, arguments.files);
   for (const std::string& path : plan.passed_over) note(path + ": not a scenario; passed over");
@@ -59,8 +55,7 @@ Exit run_check(const Arguments& arguments) {
     written += result.wrote_golden ? 1 : 0;
   });
 
-  if (arguments.has("junit"))
-    arguments.files.write(arguments.text("junit"), io::junit_xml(results));
+  if (arguments.has("junit")) arguments.write("junit", io::junit_xml(results));
   io::write_standard_output(fmt::format(
       "{}{} passed, {} failed{}\n", arguments.has("coverage") ? io::coverage_text(results) : "",
       results.size() - failed, failed,

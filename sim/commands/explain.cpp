@@ -1,19 +1,28 @@
 #include "fleet/io/explain.hpp"
 
-#include "load_options.hpp"
+#include "shared_options.hpp"
 #include "util/files.hpp"
 
 namespace fleetsim {
 namespace {
 
+/// One scenario, or records that merge into one run.
+io::Setup load_input(const std::vector<std::string>& paths, const io::LoadOptions& options) {
+  for (const std::string& path : paths) {
+    if (!io::is_scenario(path)) continue;
+    if (paths.size() == 1) return io::load_scenario(path, options);
+    throw io::Error({path}, "a scenario is a run of its own; give it alone");
+  }
+  return io::load_records(paths, options);
+}
+
 Exit run_explain(const Arguments& arguments) {
   if (!arguments.has("node")) {
-    throw fleet::io::Error("explain needs --node NAME; see 'fleetsim explain --help'");
+    throw io::Error("explain needs --node NAME; see 'fleetsim explain --help'");
   }
-  const fleet::io::Setup setup = load_input(arguments.operands, load_options_from(arguments));
+  const io::Setup setup = load_input(arguments.operands, load_options_from(arguments));
   show_notes(setup.notes, setup.warnings);
-  fleet::io::write_standard_output(
-      fleet::io::explain_node(setup, arguments.text("node"), arguments.text("at")));
+  io::write_standard_output(io::explain_node(setup, arguments.text("node"), arguments.text("at")));
   return Exit::done;
 }
 

@@ -1,23 +1,15 @@
-#include "fleet/study/explore.hpp"
-
 #include <fmt/core.h>
 
 #include <chrono>
-#include <limits>
 
-#include "command.hpp"
-#include "command_options.hpp"
-#include "load_options.hpp"
+#include "progress.hpp"
+#include "shared_options.hpp"
 #include "util/colour.hpp"
 #include "util/files.hpp"
-#include "util/scalars.hpp"
 #include "util/text.hpp"
-#include "work_options.hpp"
 
 namespace fleetsim {
 namespace {
-
-constexpr std::int64_t most_storms = 1'000'000'000'000;
 
 void note_pace(std::uint64_t storms, std::chrono::duration<double> took) {
   note(fmt::format("{} in {:.1f} s, {} a second", io::counted(storms, "storm"), took.count(),
@@ -25,11 +17,12 @@ void note_pace(std::uint64_t storms, std::chrono::duration<double> took) {
 }
 
 Exit run_explore(const Arguments& arguments) {
-  namespace study = fleet::study;
   study::ExploreOptions options = explore_options_from(arguments);
+  if (!arguments.operands.empty()) options.scenario = arguments.operands.front();
+  options.keep_on_cancel = true;
   if (arguments.has("out")) {
     study::write_counterexamples({}, options.out);
-    fleet::io::check_writable(options.out + "/violation.yaml");
+    io::check_writable(options.out + "/violation.yaml");
   }
   const auto began = std::chrono::steady_clock::now();
   ProgressLine progress;
@@ -40,36 +33,15 @@ Exit run_explore(const Arguments& arguments) {
   note_pace(exploration.storms, std::chrono::steady_clock::now() - began);
   show_notes(exploration.notes, exploration.warnings);
   if (arguments.has("out")) study::write_counterexamples(exploration, options.out, arguments.files);
-  const bool colour = fleet::io::output_takes_colour();
-  fleet::io::write_standard_output(arguments.text("format") == "json"
-                                       ? study::exploration_json(exploration)
-                                       : study::exploration_text(exploration, options.out, colour));
+  const bool colour = io::output_takes_colour();
+  io::write_standard_output(arguments.text("format") == "json"
+                                ? study::exploration_json(exploration)
+                                : study::exploration_text(exploration, options.out, colour));
   pass_on_interrupt();
   return exploration.found.empty() ? Exit::done : Exit::failed;
 }
 
 }  // namespace
-
-fleet::study::ExploreOptions explore_options_from(const Arguments& arguments) {
-  fleet::study::ExploreOptions options{
-      .scenario = arguments.operands.empty() ? "" : arguments.operands.front(),
-      .policy = arguments.text("policy"),
-      .sets = arguments.all("set"),
-      .only = arguments.all("only"),
-      .waive = arguments.all("waive"),
-      .out = arguments.text("out"),
-      .keep_on_cancel = true,
-      .files = arguments.files};
-  if (arguments.has("time-limit")) {
-    options.time_limit_s = fleet::in_seconds(
-        fleet::io::parse_duration(arguments.text("time-limit"), {"--time-limit"}));
-    options.seeds = most_storms;
-  }
-  options.seeds = arguments.integer("seeds", 1, most_storms).value_or(options.seeds);
-  options.first_seed =
-      arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max()).value_or(1);
-  return options;
-}
 
 Command explore_command() {
   return {"explore",
@@ -89,7 +61,7 @@ Command explore_command() {
                   {"waive", "PROPERTY", "Do not judge this property", true},
                   {"format", "text|json", "The form of the report (default text)"},
               } +
-              work_options(),
+              threads_option(),
           run_explore};
 }
 

@@ -13,9 +13,9 @@ std::string catalog_listing(const std::vector<CatalogEntry>& catalog) {
   for (const CatalogEntry& entry : catalog) {
     const std::string source =
         entry.url.empty() ? "get it from " + entry.home : "fleetsim fetch " + entry.name;
-    listing += fleet::io::printable(entry.name) + '\n';
+    listing += io::printable(entry.name) + '\n';
     for (const std::string& line : {entry.about, entry.credit, entry.licence, source}) {
-      if (!line.empty()) listing += "  " + fleet::io::printable(line) + '\n';
+      if (!line.empty()) listing += "  " + io::printable(line) + '\n';
     }
   }
   return listing;
@@ -38,7 +38,7 @@ Exit run_fetch(const Arguments& arguments) {
     if (!entry.replay.empty()) note(fmt::format("Try: fleetsim replay {} {}", path, entry.replay));
     return Exit::done;
   }
-  throw fleet::io::Error(io::unknown_word("trace", arguments.operands.front(), names));
+  throw io::Error(io::unknown_word("trace", arguments.operands.front(), names));
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "fleet/io/generate.hpp"
 
-#include <limits>
-
 #include "command.hpp"
 #include "util/files.hpp"
 #include "util/scalars.hpp"
@@ -17,10 +15,10 @@ Exit run_generate(const Arguments& arguments) {
   };
   io::GenerateOptions options;
   options.rates = arguments.text("rates", options.rates);
-  options.nodes = count("nodes", 1, io::most_nodes).value_or(options.nodes);
+  options.nodes = arguments.nodes().value_or(options.nodes);
   options.days = count("days", 1, fleet::longest_duration / fleet::day).value_or(options.days);
   options.jobs = count("jobs", 0, io::most_nodes);
-  options.seed = arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max()).value_or(1);
+  options.seed = arguments.seed().value_or(1);
   if (arguments.text("format") == "trace") {
     io::generate_trace(options, io::write_standard_output);
   } else {

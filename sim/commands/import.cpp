@@ -1,39 +1,21 @@
 #include <fmt/core.h>
 
-#include "command.hpp"
-#include "fleet/io/excerpt.hpp"
-#include "import_options.hpp"
-#include "ingest/period.hpp"
+#include "shared_options.hpp"
 #include "util/files.hpp"
-#include "util/scalars.hpp"
 #include "util/text.hpp"
 
 namespace fleetsim {
 namespace {
 
-void print_trace(const fleet::io::Records& records) {
+void print_trace(const io::Records& records) {
   std::string lines;
   for (const fleet::Signal& signal : records.signals) {
-    fleet::io::append_trace_line(lines, signal, records.names, records.absolute);
+    io::append_trace_line(lines, signal, records.names, records.absolute);
     if (lines.size() < 65536) continue;
-    fleet::io::write_standard_output(lines);
+    io::write_standard_output(lines);
     lines.clear();
   }
-  fleet::io::write_standard_output(lines);
-}
-
-fleet::io::Window window_from(const Arguments& arguments, const fleet::io::Records& records) {
-  const fleet::Time first = io::first_time(records);
-  const fleet::Time start = records.absolute && first != fleet::never ? first : 0;
-  const auto bound = [&](const std::string& option) -> std::optional<fleet::Time> {
-    if (!arguments.has(option)) return std::nullopt;
-    return start + io::period_bound(arguments.text(option), "--" + option,
-                                    arguments.text("timezone", "UTC"),
-                                    records.absolute ? std::optional(start) : std::nullopt);
-  };
-  const io::Window window{bound("from"), bound("to")};
-  if (window.to && window.to < window.from) throw io::Error({"--to"}, "it is before --from");
-  return window;
+  io::write_standard_output(lines);
 }
 
 std::string earlier_text(const std::string& path) {
@@ -41,27 +23,26 @@ std::string earlier_text(const std::string& path) {
 }
 
 [[noreturn]] void refuse_to_replace(const std::string& path) {
-  throw fleet::io::Error(
-      {"--scenario"},
-      path + " exists, and is not as import wrote it; give another name, or --force");
+  throw io::Error({"--scenario"},
+                  path + " exists, and is not as import wrote it; give another name, or --force");
 }
 
 void check_scenario_path(const Arguments& arguments) {
   const std::string path = arguments.text("scenario");
-  if (!fleet::io::is_stream(path)) fleet::io::check_writable(path);
+  if (!io::is_stream(path)) io::check_writable(path);
   arguments.files.declare_output(path, "--scenario");
   for (const std::string& operand : arguments.operands) arguments.files.protect(operand);
   if (arguments.has("force")) return;
   const std::string earlier = earlier_text(path);
-  if (!earlier.empty() && !fleet::io::is_unedited(earlier)) refuse_to_replace(path);
+  if (!earlier.empty() && !io::is_unedited(earlier)) refuse_to_replace(path);
 }
 
-void write_scenario(const Arguments& arguments, const fleet::io::Records& records,
-                    const fleet::io::Window& window) {
+void write_scenario(const Arguments& arguments, const io::Records& records,
+                    const io::Window& window) {
   const std::string path = arguments.text("scenario");
   const std::string trace = path + ".jsonl";
-  const auto files = io::scenario_of(records, window, trace.substr(trace.rfind('/') + 1),
-                                     arguments.integer("nodes", 1, io::most_nodes));
+  const auto files =
+      io::scenario_of(records, window, trace.substr(trace.rfind('/') + 1), arguments.nodes());
   const io::SignalDelay both_or_neither;
   if (!files.trace.empty()) {
     arguments.files.declare_output(trace, "--scenario");
@@ -81,18 +62,18 @@ Exit run_import(const Arguments& arguments) {
   if (arguments.has("scenario")) {
     check_scenario_path(arguments);
   } else if (arguments.has("nodes")) {
-    throw fleet::io::Error({"--nodes"}, "a trace has no fleet; it goes with --scenario");
+    throw io::Error({"--nodes"}, "a trace has no fleet; it goes with --scenario");
   }
   auto records =
-      fleet::io::read_records(arguments.operands, import_options_from(arguments), arguments.files);
-  const fleet::io::Window window = window_from(arguments, records);
+      io::read_records(arguments.operands, import_options_from(arguments), arguments.files);
+  const io::Window window = window_from(arguments, records);
   show_notes(records.notes, records.warnings);
   for (const std::string& line : records.assumptions) note("assumed: " + line);
-  if (window.from || window.to) fleet::io::keep_window(records, window);
+  if (window.from || window.to) io::keep_window(records, window);
   note(fmt::format("found {}, {}, {} and {}", counted(records.signals.size(), "signal"),
                    counted(records.names.nodes.size(), "node"), counted(records.jobs.size(), "job"),
                    counted(records.topology.size(), "uplink")));
-  if (arguments.has("anonymise")) fleet::io::anonymise(records);
+  if (arguments.has("anonymise")) io::anonymise(records);
   if (arguments.has("scenario")) {
     write_scenario(arguments, records, window);
   } else {

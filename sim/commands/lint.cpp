@@ -7,7 +7,6 @@
 
 #include "command.hpp"
 #include "util/files.hpp"
-#include "util/scalars.hpp"
 #include "util/text.hpp"
 
 namespace fleetsim {
@@ -34,7 +33,7 @@ std::vector<std::string> lint_inputs(const Arguments& arguments) {
   return inputs;
 }
 
-fleet::EnumSet<fleet::io::LintCheck> ignored_checks(const Arguments& arguments) {
+fleet::EnumSet<io::LintCheck> ignored_checks(const Arguments& arguments) {
   using namespace fleet::io;
   fleet::EnumSet<LintCheck> ignored;
   for (const std::string& name : arguments.all("ignore")) {
@@ -49,10 +48,7 @@ fleet::EnumSet<fleet::io::LintCheck> ignored_checks(const Arguments& arguments) 
 
 Exit run_lint(const Arguments& arguments) {
   using namespace fleet::io;
-  LoadOptions options{arguments.text("policy"), arguments.all("set")};
-  if (const auto nodes = arguments.integer("nodes", 1, most_nodes)) {
-    options.nodes = static_cast<std::uint32_t>(*nodes);
-  }
+  const LoadOptions options = load_options_from(arguments);
   const auto ignored = ignored_checks(arguments);
   const std::vector<std::string> inputs = lint_inputs(arguments);
   std::set<std::string> said;  // Many scenarios may share one policy.

@@ -11,7 +11,7 @@ namespace fleetsim {
 namespace {
 
 std::string preset_table() {
-  const std::vector<fleet::io::Preset> presets = fleet::io::presets();
+  const std::vector<io::Preset> presets = io::presets();
   std::size_t width = 0;
   for (const auto& preset : presets) width = std::max(width, preset.name.size());
   std::string table;
@@ -26,8 +26,7 @@ std::string policy_answer(const Arguments& arguments) {
   using fleet::io::unknown_word;
   const std::string& verb = arguments.operands[0];
   const std::string name = arguments.operands.size() > 1 ? arguments.operands[1] : "";
-  if (verb == "show")
-    return fleet::io::policy_text(fleet::io::load_policy(name, arguments.all("set")));
+  if (verb == "show") return io::policy_text(io::load_policy(name, arguments.all("set")));
   if (verb != "list" && verb != "schema") {
     throw Error(unknown_word("policy command", verb, {"list", "show", "schema"}));
   }
@@ -36,13 +35,13 @@ std::string policy_answer(const Arguments& arguments) {
     if (!name.empty()) throw Error("'policy list' takes no name");
     return preset_table();
   }
-  if (name.empty() || name == "policy") return fleet::io::policy_schema();
-  if (name == "scenario") return fleet::io::scenario_schema();
+  if (name.empty() || name == "policy") return io::policy_schema();
+  if (name == "scenario") return io::scenario_schema();
   throw Error(unknown_word("schema", name, {"policy", "scenario"}));
 }
 
 Exit run_policy(const Arguments& arguments) {
-  fleet::io::write_standard_output(policy_answer(arguments));
+  io::write_standard_output(policy_answer(arguments));
   return Exit::done;
 }
 

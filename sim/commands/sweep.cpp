@@ -1,29 +1,22 @@
-#include "fleet/study/sweep.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <filesystem>
-#include <utility>
 
-#include "analysis/row_file.hpp"
-#include "command_options.hpp"
 #include "fleet/study/report.hpp"
-#include "load_options.hpp"
-#include "report_option.hpp"
+#include "fleet/study/row_file.hpp"
+#include "progress.hpp"
+#include "shared_options.hpp"
 #include "util/files.hpp"
 #include "util/scalars.hpp"
 #include "util/text.hpp"
-#include "work_options.hpp"
 
 namespace fleetsim {
 namespace {
 
-using fleet::study::Goal;
-using fleet::study::Row;
-using fleet::study::RowFile;
-using fleet::study::Sweep;
+using study::Goal;
+using study::Row;
+using study::RowFile;
+using study::Sweep;
 
 std::vector<std::size_t> shard_from(const Arguments& arguments, const Sweep& sweep) {
   const std::string shard = arguments.text("shard", "0/1");
@@ -41,11 +34,8 @@ void take_earlier_rows(const Arguments& arguments, RowFile& file) {
       arguments.files.protect(path);
     file.adopt(path);
   }
-  if (arguments.has("restart") || !std::filesystem::is_regular_file(out)) return;
-  try {
-    note(fmt::format("resuming: {} has {}", out, fleet::io::counted(file.adopt(out), "row")));
-  } catch (const fleet::io::Error& error) {
-    throw fleet::io::Error(error.where(), error.cause() + "; --restart overwrites the file");
+  if (const auto rows = arguments.has("restart") ? std::nullopt : file.resume()) {
+    note(fmt::format("resuming: {} has {}", out, io::counted(*rows, "row")));
   }
 }
 
@@ -60,74 +50,66 @@ std::vector<fleet::Figure> means_from(const Arguments& arguments) {
   const std::string names = arguments.text("means");
   std::vector<fleet::Figure> figures;
   for (const auto name : io::split(names, ',')) {
-    figures.push_back(fleet::study::figure_named(io::trim(name), {"--means"}));
+    figures.push_back(study::figure_named(io::trim(name), {"--means"}));
   }
   return figures;
 }
 
-void show_means(const Arguments& arguments, const Sweep& sweep, const std::vector<Row>& rows,
-                const std::vector<fleet::Figure>& figures) {
-  if (rows.size() < sweep.size()) {
-    return note("the means need every shard: run the sweep again with --merge FILE for each");
+void show_points(const Arguments& arguments, const Sweep& sweep, const std::vector<Row>& rows,
+                 const std::vector<fleet::Figure>& means, const std::vector<Goal>& goals) {
+  const bool whole = rows.size() == sweep.size();
+  std::vector<study::Point> points;
+  const auto wanted = [&](const std::string& option, const std::string& needs) {
+    if (!arguments.has(option)) return false;
+    if (!whole) note(needs + " every shard: run the sweep again with --merge FILE for each");
+    if (whole && points.empty()) points = sweep.points(rows);
+    return whole;
+  };
+  if (wanted("means", "the means need")) {
+    show_table(arguments, "Means over the seeds\n" + means_text(sweep, points, means));
   }
-  show_table(arguments, "Means over the seeds\n" + means_text(sweep, sweep.points(rows), figures));
-}
-
-void show_front(const Arguments& arguments, const Sweep& sweep, const std::vector<Row>& rows,
-                const std::vector<Goal>& goals) {
-  if (rows.size() < sweep.size()) {
-    note("the front needs every shard: run the sweep again with --merge FILE for each");
-    return;
+  if (wanted("pareto", "the front needs")) {
+    if (arguments.has("front")) arguments.write("front", front_csv(sweep, points, goals));
+    show_table(arguments, front_text(sweep, points, goals));
   }
-  const std::vector<fleet::study::Point> points = sweep.points(rows);
-  if (arguments.has("front"))
-    arguments.files.write(arguments.text("front"), front_csv(sweep, points, goals));
-  show_table(arguments, front_text(sweep, points, goals));
-}
-
-void report_sweep(const Arguments& arguments, const Sweep& sweep, const std::vector<Row>& rows,
-                  const std::vector<Goal>& goals) {
-  if (rows.size() < sweep.size()) {
-    return note("the report needs every shard: run the sweep again with --merge FILE for each");
-  }
-  write_report(arguments, fleet::study::sweep_page(sweep, sweep.points(rows), goals));
+  if (wanted("report", "the report needs"))
+    arguments.write("report", sweep_page(sweep, points, goals));
 }
 
 Exit run_sweep(const Arguments& arguments) {
   if (arguments.has("front") && !arguments.has("pareto")) {
-    throw fleet::io::Error({"--front"}, "name its figures with --pareto");
+    throw io::Error({"--front"}, "name its figures with --pareto");
   }
   std::vector<Goal> goals;
-  if (arguments.has("pareto")) goals = fleet::study::parse_goals(arguments.text("pareto"));
+  if (arguments.has("pareto")) goals = study::parse_goals(arguments.text("pareto"));
   const std::vector<fleet::Figure> means = means_from(arguments);
-  const Sweep sweep = sweep_from(arguments);
+  const study::SweepOptions options = sweep_options_from(arguments);
+  const Sweep sweep(io::inputs_at(arguments.operands, options.load), options);
   const std::vector<std::size_t> wanted = shard_from(arguments, sweep);
   for (const std::string& line : sweep.notes()) note(line);
-  RowFile file(sweep, arguments.text("out"));
+  RowFile file(sweep, arguments.text("out"), io::write_standard_output);
   take_earlier_rows(arguments, file);
 
   ProgressLine progress;
-  const fleet::study::Work work = progress.work(arguments);
+  const study::Work work = progress.work(arguments);
   catch_interrupts();
   try {
     sweep.run(file.begin(wanted), work, [&](std::span<const Row> rows) {
       progress.wipe();
       file.add(rows);
     });
-  } catch (const fleet::study::Cancelled&) {
+  } catch (const study::Cancelled&) {
     progress.wipe();
     note(fmt::format("interrupted with {} kept; {} resumes",
-                     fleet::io::counted(file.finish().size(), "row"),
+                     io::counted(file.finish().size(), "row"),
                      arguments.has("out") ? "the same command" : "--merge FILE"));
     pass_on_interrupt();
     throw;
   }
   const std::vector<Row> rows = file.finish();
   for (const std::string& line : sweep.assumptions()) note("assumed at the first point: " + line);
-  show_notes({}, sweep_warnings(sweep, rows));
-  if (!means.empty()) show_means(arguments, sweep, rows, means);
-  if (!goals.empty()) show_front(arguments, sweep, rows, goals);
-  if (arguments.has("report")) report_sweep(arguments, sweep, rows, goals);
+  show_notes({}, sweep.warnings(rows));
+  show_points(arguments, sweep, rows, means, goals);
   const auto broken =
       std::find_if(rows.begin(), rows.end(), [](const Row& row) { return row.violations > 0; });
   if (broken == rows.end()) return Exit::done;
@@ -136,36 +118,6 @@ Exit run_sweep(const Arguments& arguments) {
 }
 
 }  // namespace
-
-Sweep sweep_from(const Arguments& arguments) {
-  fleet::study::SweepOptions options{load_options_from(arguments)};
-  for (const std::string& axis : std::exchange(options.load.sets, {})) {
-    options.axes.push_back(fleet::study::parse_axis(axis));
-  }
-  options.seeds = static_cast<std::uint32_t>(arguments.integer("seeds", 1, 1'000'000).value_or(1));
-  options.sample = arguments.integer("sample", 1, 1'000'000);
-  std::vector<fleet::io::Input> inputs = fleet::io::inputs_at(arguments.operands, options.load);
-  return {std::move(inputs), std::move(options)};
-}
-
-std::vector<std::string> sweep_warnings(const Sweep& sweep, const std::vector<Row>& rows) {
-  const auto length = [](const Row& row) {
-    return row.summary[fleet::Figure::duration_s].value_or(0);
-  };
-  const auto uneven = [&](const Row& row) {
-    return &sweep.input(row.run) == &sweep.input(rows[0].run) &&
-           std::abs(length(row) - length(rows[0])) > 0.01 * length(rows[0]);
-  };
-  const auto open_ended = [](const auto& setup) { return !setup->scenario.duration; };
-  std::vector<std::string> warnings = sweep.warnings();
-  if (std::all_of(sweep.setups().begin(), sweep.setups().end(), open_ended) &&
-      std::any_of(rows.begin(), rows.end(), uneven)) {
-    warnings.emplace_back(
-        "the rows end at different times, and only the means and the front play them to a common "
-        "end; --to gives one to all");
-  }
-  return warnings;
-}
 
 Command sweep_command() {
   return {
@@ -190,7 +142,7 @@ Command sweep_command() {
               output_option("front", "Write the front as CSV too"),
               report_option(),
           } +
-          work_options() + record_options(),
+          threads_option() + record_options(),
       run_sweep};
 }
 

@@ -134,5 +134,5 @@ def slow_down():
     """So that the sweep cannot be over before the kill."""
     from fleetsim._session import Session
 
-    ask = Session.ask
-    Session.ask = lambda *arguments: time.sleep(0.01) or ask(*arguments)
+    call = Session.call
+    Session.call = lambda *given, **named: time.sleep(0.01) or call(*given, **named)

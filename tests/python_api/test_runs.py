@@ -191,3 +191,15 @@ def test_results_show_what_was_left_out_and_keep_their_inputs():
         fleetsim.compare("records", "none", "none", nodes=4, fail_if="repairs > 0")
     options = {"nodes": 4, "fail_if": "repairs > 0", "exclude": "*.parquet"}
     assert fleetsim.compare("records", "none", "none", **options).passed
+
+
+@pytest.mark.parametrize(
+    "option", [{"date_order": "ymd"}, {"year": [2024, 2025]}, {"policy": ""}, {"nodes": 1.5}]
+)
+def test_the_library_checks_each_value(option):
+    assert refusal(fleetsim.replay, WEEK, **option).file == next(iter(option))
+
+
+def test_inputs_are_counted():
+    assert "one input" in refusal(fleetsim.run, [THOR, THOR]).cause
+    assert "an input" in refusal(fleetsim.replay, []).cause

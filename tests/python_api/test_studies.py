@@ -97,7 +97,7 @@ def test_detect_refuses_to_compare_nothing_and_tells_what_it_left_out():
     with pytest.raises(fleetsim.InputError, match="nothing could be compared"):
         fleetsim.detect({"power": wide.iloc[:, :2]})
     found = fleetsim.detect({"power": wide, "rare": wide.iloc[:, :2]})
-    assert "left out, with fewer than 3 machines: rare" in found.notes
+    assert "left out, with fewer than 3 machines: rare" in found.warnings
     assert "warning: left out" in str(found)
     assert set(found.decisions["event"]) == {"outlier"}
 

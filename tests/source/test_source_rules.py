@@ -142,6 +142,8 @@ def test_includes_follow_the_architecture_page():
     assert may_include("config", here, "util/text.hpp")
     assert not may_include("config", here, "ingest/trace/trace_lines.hpp")
     assert not may_include("config", here, "output/page.hpp")
+    assert not may_include("native", "python/native/run.cpp", "command.hpp")
+    assert not may_include("sim", "sim/main.cpp", "ingest/table.hpp")
     wrong = [
         f"{path} includes {header}"
         for layer, folder in layers()[0].items()
@@ -154,4 +156,4 @@ def test_includes_follow_the_architecture_page():
 
 def test_every_source_file_is_in_a_layer():
     layered = {path for folder in layers()[0].values() for path in sources(folder)}
-    assert {*sources("libfleet"), *sources("sim")} - layered == set()
+    assert {*sources("libfleet"), *sources("sim"), *sources("python")} - layered == set()

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "fleet/study/compare.hpp"
+#include "fleet/study/evaluator.hpp"
 #include "fleet/study/sweep.hpp"
 
 namespace fleet::study {
@@ -32,6 +33,21 @@ TEST_CASE("a sweep that is planned again gives the same row by its number") {
   CHECK(there.run(one, {}).at(0).summary == all.at(3).summary);
   CHECK(all.at(1).summary[Figure::peak_out_of_service] == 1);
   CHECK(all.at(3).summary[Figure::peak_out_of_service] == 4);
+}
+
+TEST_CASE("an evaluator gives a sweep's rows, and resolves each setting once") {
+  const Sweep sweep = budget_sweep(2);
+  Evaluator evaluator(fleet_in_memory(), {.given_policy = io::load_policy("probation")});
+  const std::string budget = "policy.budget.max_unavailable=";
+  for (const Row& row : sweep.run(sweep.shard(), {})) {
+    CHECK(evaluator.evaluate({budget + sweep.values(row.run)[0]}, row.seed) == row.summary);
+  }
+  const Evaluator::Resolved one = evaluator.resolve({budget + "1"});
+  const Evaluator::Resolved slower = evaluator.resolve({budget + "1", "world.ticket=5d"});
+  CHECK(evaluator.resolve({budget + "4"}).setup == one.setup);
+  CHECK(slower.policy == one.policy);
+  CHECK(slower.setup->scenario.world.ticket == 5 * day);
+  CHECK_THROWS_AS(evaluator.evaluate({"world.tickt=5d"}), io::Error);
 }
 
 TEST_CASE("a callback cancels a sweep, which hands over what it has finished") {

@@ -29,6 +29,8 @@ class InputFile {
   [[nodiscard]] const std::string& name() const { return name_; }
   /// Empty for standard input and for text in memory.
   [[nodiscard]] const std::string& path() const { return path_; }
+  /// Null unless the input is a frame, whose rows only a `Table` gives.
+  [[nodiscard]] const Frame* frame() const { return frame_; }
   /// The number of the line that `next_line` gave last.
   [[nodiscard]] std::size_t line() const { return line_; }
 
@@ -52,6 +54,7 @@ class InputFile {
 
   std::string name_;
   std::string path_;
+  const Frame* frame_ = nullptr;
   std::unique_ptr<Bytes> bytes_;
   std::vector<char> buffer_ = std::vector<char>(padding_size);
   std::size_t start_ = 0;

@@ -43,8 +43,8 @@ Preview::Preview(const Reading& reading)
   if (json) {
     keys_ = plain_keys_in(opening);
   } else {
-    table = TableLayout::of(text, options);
-    lines = lines_outside_cells(opening, table);
+    table = TableLayout::of(reading);
+    if (table.frame == nullptr) lines = lines_outside_cells(opening, table);
   }
 }
 

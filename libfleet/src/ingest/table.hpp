@@ -22,9 +22,11 @@ struct TableLayout {
   char delimiter = ',';
   bool closed_rows = false;  ///< Whether a delimiter follows the last cell too.
   std::vector<std::pair<std::size_t, std::size_t>> spans;  ///< Of fixed-width columns.
+  const Frame* frame = nullptr;  ///< Gives the rows, in place of the text.
+  std::size_t frame_rows = 0;
 
   /// From the opening of a file, which may have a title above the header.
-  static TableLayout of(std::string_view opening, const ImportOptions& options);
+  static TableLayout of(const Reading& reading);
 
   /// The first of the space-separated `names` that is a column, compared by `plain_key`.
   [[nodiscard]] Column find(std::string_view names) const;
@@ -47,7 +49,8 @@ inline constexpr std::string_view node_columns =
 /// Streams the rows of a table as people save it.
 class Table {
  public:
-  explicit Table(Reading& reading);
+  explicit Table(Reading& reading) : Table(reading, TableLayout::of(reading)) {}
+  Table(Reading& reading, TableLayout layout);
 
   [[nodiscard]] const TableLayout& layout() const { return layout_; }
   [[nodiscard]] const std::vector<std::string>& header() const { return layout_.header; }
@@ -71,7 +74,8 @@ class Table {
 
   /// Trimmed and unquoted; empty for `no_column` and past the end of a short row.
   std::string_view operator[](Column column) const {
-    return column < cells_.size() ? cells_[column] : std::string_view{};
+    if (column >= cells_.size()) return {};
+    return layout_.frame == nullptr ? cells_[column] : frame_cell(column);
   }
   [[nodiscard]] std::size_t cell_count() const { return cells_.size(); }
   /// Nothing for a missing value. It may have a decimal comma and a unit; other text is an error.
@@ -83,7 +87,9 @@ class Table {
 
  private:
   bool next_row();
-  void split_row(std::string_view line);
+  bool next_line();
+  bool next_frame_row();
+  [[nodiscard]] std::string_view frame_cell(Column column) const;
   [[nodiscard]] Outcome why_no_row() const;
   void check_row();
 
@@ -95,6 +101,8 @@ class Table {
   std::string unquoted_;
   std::vector<std::string> respelled_;
   std::vector<std::string> units_;
+  std::size_t row_ = SIZE_MAX;                ///< Of a frame.
+  mutable std::vector<std::string> spelled_;  ///< Its numbers and times, where text is asked for.
   bool unclosed_ = false;
   bool decimal_commas_ = false;
 };
@@ -102,6 +110,6 @@ class Table {
 enum class Holds : std::uint8_t { nothing, numbers, text };
 
 /// What most cells of each column hold, in the first rows of a table.
-std::vector<Holds> survey_columns(std::string_view opening, const ImportOptions& options);
+std::vector<Holds> survey_columns(std::string_view opening, TableLayout layout);
 
 }  // namespace fleet::io

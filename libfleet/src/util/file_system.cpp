@@ -19,6 +19,15 @@ std::uint64_t checksum(std::string_view bytes, std::uint64_t so_far) {
   return lzma_crc64(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), so_far);
 }
 
+std::uint64_t checksum(const FrameColumn& column) {
+  const auto bytes = [](const auto& list) {
+    return std::string_view(reinterpret_cast<const char*>(list.data()), list.size() * 8);
+  };
+  std::uint64_t sum = checksum(column.name, static_cast<std::uint64_t>(column.kind));
+  for (const std::string& text : column.texts) sum = checksum(text, sum + 1);
+  return checksum(bytes(column.numbers), checksum(bytes(column.integers), sum));
+}
+
 [[noreturn]] void refuse_overwrite(const std::string& output, const std::string& input) {
   throw Error({output}, "it would overwrite the input " + input);
 }
@@ -85,6 +94,23 @@ FileSystem::FileSystem() : state_(std::make_shared<State>()) {}
 FileSystem::FileSystem(Contents contents, Disk disk) : FileSystem() {
   state_->contents = std::move(contents);
   state_->disk = disk;
+  for (const auto& [name, frame] : state_->contents.frames) {
+    // Readers look at a file's first megabyte for kernel messages and the order of dates.
+    std::string& sample = state_->contents.files[name] = name;
+    for (const FrameColumn& column : *frame) {
+      if (column.size() != frame->front().size()) throw Error({name}, "its columns are uneven");
+      state_->checksums.emplace_back(checksum(column));
+      const std::size_t end = sample.size() + 1'000'000 / frame->size();
+      for (const std::string& text : column.texts) {
+        if (sample.size() < end) sample.append("\n").append(text);
+      }
+    }
+  }
+}
+
+const Frame* FileSystem::frame(const std::string& path) const {
+  const auto& frames = state_->contents.frames;
+  return frames.contains(path) ? frames.at(path).get() : nullptr;
 }
 
 bool FileSystem::in_memory(const std::string& path) const {
@@ -93,20 +119,20 @@ bool FileSystem::in_memory(const std::string& path) const {
 }
 
 bool FileSystem::is_file(const std::string& path) const {
-  return in_memory(path) || (state_->disk != Disk::hidden && is_file(path));
+  return in_memory(path) || (state_->disk != Disk::hidden && io::is_file(path));
 }
 
 bool FileSystem::is_folder(const std::string& path) const {
   const std::scoped_lock lock(state_->mutex);
   return state_->contents.folders.contains(path) ||
-         (state_->disk != Disk::hidden && is_folder(path));
+         (state_->disk != Disk::hidden && io::is_folder(path));
 }
 
 std::vector<std::string> FileSystem::files_below(const std::string& folder) const {
   const std::scoped_lock lock(state_->mutex);
   auto& folders = state_->contents.folders;
   if (const auto found = folders.find(folder); found != folders.end()) return found->second;
-  std::vector<std::string> files = files_below(folder);
+  std::vector<std::string> files = io::files_below(folder);
   if (state_->disk == Disk::keep) folders.emplace(folder, files);
   return files;
 }

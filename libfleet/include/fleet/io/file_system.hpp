@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fleet/io/error.hpp"
+#include "fleet/io/frame.hpp"
 
 namespace fleet::io {
 
@@ -31,7 +32,8 @@ class FileSystem {
 
   struct Contents {
     std::map<std::string, std::string> files;
-    std::map<std::string, std::vector<std::string>> folders;  ///< The files below each.
+    std::map<std::string, std::vector<std::string>> folders;     ///< The files below each.
+    std::map<std::string, std::shared_ptr<const Frame>> frames;  ///< Read wherever a table is.
   };
 
   FileSystem();
@@ -40,6 +42,8 @@ class FileSystem {
   [[nodiscard]] bool is_file(const std::string& path) const;
   [[nodiscard]] bool is_folder(const std::string& path) const;
   [[nodiscard]] bool in_memory(const std::string& path) const;
+  /// Null unless the path names a frame. As a file, a frame holds only a sample of its texts.
+  [[nodiscard]] const Frame* frame(const std::string& path) const;
   /// Sorted, without hidden files and folders. Links are followed, but into no folder twice.
   [[nodiscard]] std::vector<std::string> files_below(const std::string& folder) const;
   /// The same for every path to one file.

@@ -56,12 +56,14 @@ class Sweep {
   [[nodiscard]] const std::vector<Axis>& axes() const;
   [[nodiscard]] std::vector<std::string> values(std::size_t run) const;
   [[nodiscard]] const io::Input& input(std::size_t run) const;
+  /// With its own policy and seed, to play it again.
+  [[nodiscard]] io::Setup setup(std::size_t run) const;
   /// Each input, as loaded for the first value of every axis.
   [[nodiscard]] const std::vector<std::shared_ptr<const io::Setup>>& setups() const;
   /// For standard error: what was read.
   [[nodiscard]] const std::vector<std::string>& notes() const;
-  /// Of every value that has been tried or run here.
-  [[nodiscard]] std::vector<std::string> warnings() const;
+  /// Of every value that has been tried or run here, and of these rows.
+  [[nodiscard]] std::vector<std::string> warnings(std::span<const Row> rows = {}) const;
   /// Changes with any byte of the inputs, with the options, and with fleetsim's version.
   [[nodiscard]] std::uint64_t fingerprint() const;
 
@@ -76,6 +78,8 @@ class Sweep {
   /// The points whose runs are all `finished`, which must be in order. A run with no
   /// `duration` that ended well before another of its input is played again, to that end.
   [[nodiscard]] std::vector<Point> points(std::span<const Row> finished) const;
+  /// The first run of each input.
+  [[nodiscard]] std::vector<std::size_t> first_runs() const;
   /// What the rows that were run here rest on.
   [[nodiscard]] std::vector<std::string> assumptions() const;
 

@@ -1,24 +1,22 @@
-#include "analysis/row_file.hpp"
+#include "fleet/study/row_file.hpp"
 
 #include <cerrno>
 #include <filesystem>
-#include <system_error>
 
 #include "util/files.hpp"
 
 namespace fleet::study {
-namespace {
-
-[[noreturn]] void refuse_write(const std::string& path) {
-  throw io::Error({path}, "cannot write: " + std::generic_category().message(errno));
-}
-
-}  // namespace
 
 std::size_t RowFile::adopt(const std::string& path) {
   const std::vector<Row> rows = parse_rows(sweep_, io::read_file(path), path);
   for (const Row& row : rows) rows_.emplace(row.run, row);
   return rows.size();
+}
+
+std::optional<std::size_t> RowFile::resume() try {
+  return std::filesystem::is_regular_file(path_) ? std::optional(adopt(path_)) : std::nullopt;
+} catch (const io::Error& error) {
+  throw io::Error(error.where(), error.cause() + "; --restart overwrites the file");
 }
 
 std::vector<std::size_t> RowFile::begin(const std::vector<std::size_t>& wanted) {
@@ -28,12 +26,12 @@ std::vector<std::size_t> RowFile::begin(const std::vector<std::size_t>& wanted) 
   }
   missing_.assign(missing.rbegin(), missing.rend());
   if (path_.empty()) {
-    io::write_standard_output(csv_header(sweep_));
+    if (print_) print_(csv_header(sweep_));
     return missing;
   }
   io::write_file(path_, csv_header(sweep_) + lines(0, SIZE_MAX));
   file_.reset(std::fopen(path_.c_str(), "ae"));
-  if (!file_) refuse_write(path_);
+  if (!file_) throw io::WriteError(path_, errno);
   return missing;
 }
 
@@ -45,7 +43,7 @@ void RowFile::add(std::span<const Row> rows) {
   }
   if (file_) {
     if (std::fputs(text.c_str(), file_.get()) < 0 || std::fflush(file_.get()) != 0)
-      refuse_write(path_);
+      throw io::WriteError(path_, errno);
     return;
   }
   while (!missing_.empty() && rows_.contains(missing_.back())) missing_.pop_back();
@@ -74,7 +72,7 @@ std::string RowFile::lines(std::size_t from, std::size_t until) const {
 }
 
 void RowFile::print_until(std::size_t run) {
-  io::write_standard_output(lines(printed_until_, run));
+  if (print_) print_(lines(printed_until_, run));
   printed_until_ = run;
 }
 

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <exception>
-#include <map>
+#include <deque>
 #include <mutex>
 #include <set>
 #include <utility>
@@ -11,8 +10,8 @@
 #include "analysis/parallel.hpp"
 #include "analysis/sentences.hpp"
 #include "fingerprint.hpp"
-#include "fleet/io/simulate.hpp"
 #include "fleet/io/summary.hpp"
+#include "fleet/study/evaluator.hpp"
 #include "grid.hpp"
 
 namespace fleet::study {
@@ -20,7 +19,7 @@ namespace fleet::study {
 class Sweep::Plan {
  public:
   using SharedSetup = std::shared_ptr<const io::Setup>;
-  using Values = std::vector<std::string>;
+  using Settings = Evaluator::Settings;
 
   Plan(std::vector<io::Input> given, SweepOptions options)
       : inputs(std::move(given)),
@@ -28,17 +27,18 @@ class Sweep::Plan {
         grid(options, runs_each()),
         load_(std::move(options.load)),
         first_runs_(inputs.size()) {
-    for (const Axis& axis : grid.axes) usual_.push_back(axis.values[0]);
+    for (const Axis& axis : grid.axes) first_values_.push_back(axis.key + '=' + axis.values[0]);
     for (const io::Input& input : inputs) try_policies(input);
     for (std::size_t input = 0; input < inputs.size(); ++input) {
-      setups.push_back(setup_for(input, usual_));
+      evaluators.emplace_back(inputs[input], load_, 1'000'000 / inputs.size());
+      setups.push_back(evaluators[input].resolve(first_values_).setup);
       add_new(notes, setups.back()->notes);
-      fingerprint.add(inputs[input].text(options_for(usual_)));
+      fingerprint.add(inputs[input].text(options_for(first_values_)));
       fingerprint.add(*setups.back());
       try_scenarios(input);
     }
     for (const io::Input& input : inputs) fingerprint.add_numbers(input.files().digest());
-    for (const std::string& sentence : io::unread_files(inputs)) warnings_.insert(sentence);
+    unread = io::unread_files(inputs);
     fingerprint.add_numbers(seeds, grid.size(), load_.seed.value_or(1));
     for (const Axis& axis : grid.axes) {
       fingerprint.add(axis.key);
@@ -49,21 +49,23 @@ class Sweep::Plan {
   [[nodiscard]] std::size_t runs_each() const { return inputs.size() * seeds; }
   [[nodiscard]] std::size_t input_of(std::size_t run) const { return run / seeds % inputs.size(); }
 
+  Evaluator::Resolved resolve(std::size_t run) {
+    Settings settings = grid.values(run / runs_each());
+    for (std::size_t axis = 0; axis < settings.size(); ++axis) {
+      settings[axis].insert(0, grid.axes[axis].key + '=');
+    }
+    return evaluators[input_of(run)].resolve(settings);
+  }
+
   /// `end` is for a scenario that has no duration.
   Row play(std::size_t run, Stop& stop, std::optional<Time> end = {}) {
-    const std::size_t input = input_of(run);
-    const Values values = grid.values(run / runs_each());
-    const SharedSetup setup = setup_for(input, values);
-    const Policy policy = inputs[input].policy(options_for(values));
-    io::check_fit(setup->scenario, policy);
-    const std::uint64_t seed = setup->scenario.seed + run % seeds;
-    const RunOptions options{{&stop}, seed, setup->scenario.duration ? std::nullopt : end};
-    const Result result = setup->only_recorded_nodes
-                              ? io::simulate_partial_fleet(setup->scenario, policy, options)
-                              : io::simulate(setup->scenario, policy, options);
+    const Evaluator::Resolved resolved = resolve(run);
+    const Scenario& scenario = resolved.setup->scenario;
+    const std::uint64_t seed = scenario.seed + run % seeds;
+    const Result result = resolved.run({{&stop}, seed, scenario.duration ? std::nullopt : end});
     const std::scoped_lock lock(mutex_);
-    FirstRun& first = first_runs_[input];
-    if (run < first.run) first = {run, io::assumptions_used(*setup, result)};
+    FirstRun& first = first_runs_[input_of(run)];
+    if (run < first.run) first = {run, io::assumptions_used(*resolved.setup, result)};
     return {run, seed, result.summary, static_cast<std::uint32_t>(result.violations.size())};
   }
 
@@ -78,23 +80,10 @@ class Sweep::Plan {
     std::vector<Row> rows(given.begin(), given.end());
     parallel_for(rows.size(), {}, [&](std::size_t index, Stop& stop) {
       Row& row = rows[index];
-      const std::pair key(row.run, ends[input_of(row.run)]);
-      if (end_of(row) >= key.second - key.second / 100) return;
-      std::unique_lock lock(mutex_);
-      if (!played_on_.contains(key)) {
-        lock.unlock();
-        const Summary longer = play(row.run, stop, key.second).summary;
-        lock.lock();
-        played_on_.emplace(key, longer);
-      }
-      row.summary = played_on_.at(key);
+      const Time end = ends[input_of(row.run)];
+      if (end_of(row) < end - end / 100) row.summary = play(row.run, stop, end).summary;
     });
     return rows;
-  }
-
-  std::vector<std::string> warnings() {
-    const std::scoped_lock lock(mutex_);
-    return {warnings_.begin(), warnings_.end()};
   }
 
   std::vector<std::string> assumptions() {
@@ -107,8 +96,10 @@ class Sweep::Plan {
   const std::vector<io::Input> inputs;
   const std::uint32_t seeds;
   const Grid grid;
+  std::deque<Evaluator> evaluators;  ///< One for each input.
   std::vector<SharedSetup> setups;
   std::vector<std::string> notes;
+  std::vector<std::string> unread;
   Fingerprint fingerprint;
 
  private:
@@ -117,35 +108,33 @@ class Sweep::Plan {
     std::vector<std::string> assumptions;
   };
 
-  [[nodiscard]] io::LoadOptions options_for(const Values& values) const {
+  [[nodiscard]] io::LoadOptions options_for(const Settings& settings) const {
     io::LoadOptions options = load_;
-    for (std::size_t axis = 0; axis < values.size(); ++axis) {
-      options.sets.push_back(grid.axes[axis].key + '=' + values[axis]);
-    }
+    options.sets.insert(options.sets.end(), settings.begin(), settings.end());
     return options;
   }
 
-  [[nodiscard]] Values usual_but(std::size_t axis, std::size_t value) const {
-    Values values = usual_;
-    values[axis] = grid.axes[axis].values[value];
-    return values;
+  [[nodiscard]] Settings varied(std::size_t axis, std::size_t value) const {
+    Settings settings = first_values_;
+    settings[axis] = grid.axes[axis].key + '=' + grid.axes[axis].values[value];
+    return settings;
   }
 
   /// The records are read once, so with the series that any of the policies watches.
   void try_policies(const io::Input& input) {
-    const auto try_one = [&](const Values& values) {
-      Policy policy = input.policy(options_for(values));
+    const auto try_one = [&](const Settings& settings) {
+      Policy policy = input.policy(options_for(settings));
       std::vector<std::string> watched;
       io::watch_metrics(policy, watched);
       add_new(load_.import.metrics, watched);
       return policy;
     };
-    fingerprint.add(io::policy_text(try_one(usual_)));
+    fingerprint.add(io::policy_text(try_one(first_values_)));
     for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
       const std::string& key = grid.axes[axis].key;
       for (std::size_t value = 1; io::sets_policy(key) && value < grid.axes[axis].values.size();
            ++value) {
-        const Policy policy = try_one(usual_but(axis, value));
+        const Policy policy = try_one(varied(axis, value));
         if (key == "policy" || key == "policy.extends") fingerprint.add(io::policy_text(policy));
       }
     }
@@ -157,52 +146,22 @@ class Sweep::Plan {
     constexpr std::size_t first_few = 12;
     for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
       if (io::sets_policy(grid.axes[axis].key)) continue;
-      const Values& values = grid.axes[axis].values;
+      const std::vector<std::string>& values = grid.axes[axis].values;
       for (std::size_t value = 1; value < values.size(); ++value) {
         const bool quantity =
             values[value].find_first_not_of("0123456789.%dhms") == std::string::npos;
         if (quantity && value >= first_few && value + 1 < values.size()) continue;
-        const SharedSetup setup = setup_for(input, usual_but(axis, value));
+        const SharedSetup setup = evaluators[input].resolve(varied(axis, value)).setup;
         add_new(notes, setup->notes);
         if (!quantity) fingerprint.add(*setup);
       }
     }
   }
 
-  /// Points that differ only in their policy share a scenario.
-  SharedSetup setup_for(std::size_t input, const Values& values) {
-    Values key{std::to_string(input)};
-    for (std::size_t axis = 0; axis < values.size(); ++axis) {
-      if (!io::sets_policy(grid.axes[axis].key)) key.push_back(values[axis]);
-    }
-    {
-      const std::scoped_lock lock(mutex_);
-      if (const auto found = kept_.find(key); found != kept_.end()) return found->second;
-    }
-    auto setup = std::make_shared<const io::Setup>(inputs[input].load(options_for(values)));
-    io::require_fleet_size(*setup);
-    const Scenario& scenario = setup->scenario;
-    const std::scoped_lock lock(mutex_);
-    warnings_.insert(setup->warnings.begin(), setup->warnings.end());
-    constexpr std::size_t most_kept = 1'000'000;  // Signals, jobs and nodes; about 100 MB.
-    const std::size_t size =
-        1000 + scenario.events.size() + scenario.jobs.size() + scenario.fleet.size();
-    if (kept_size_ + size > most_kept) {
-      std::erase_if(kept_, [](const auto& entry) { return entry.second.use_count() == 1; });
-      kept_size_ = 0;
-    }
-    kept_size_ += size;
-    return kept_.try_emplace(key, std::move(setup)).first->second;
-  }
-
   io::LoadOptions load_;
-  Values usual_;
+  Settings first_values_;
   std::mutex mutex_;
-  std::map<Values, SharedSetup> kept_;
-  std::size_t kept_size_ = 0;
   std::vector<FirstRun> first_runs_;
-  std::set<std::string> warnings_;
-  std::map<std::pair<std::size_t, Time>, Summary> played_on_;  ///< By run and end.
 };
 
 Sweep::Sweep(std::vector<io::Input> inputs, SweepOptions options)
@@ -212,7 +171,6 @@ std::size_t Sweep::size() const { return plan_->grid.size() * plan_->runs_each()
 const std::vector<Axis>& Sweep::axes() const { return plan_->grid.axes; }
 const io::Input& Sweep::input(std::size_t run) const { return plan_->inputs[plan_->input_of(run)]; }
 std::uint64_t Sweep::fingerprint() const { return plan_->fingerprint.value; }
-std::vector<std::string> Sweep::warnings() const { return plan_->warnings(); }
 std::vector<std::string> Sweep::assumptions() const { return plan_->assumptions(); }
 
 std::vector<std::string> Sweep::values(std::size_t run) const {
@@ -221,6 +179,38 @@ std::vector<std::string> Sweep::values(std::size_t run) const {
 
 const std::vector<std::shared_ptr<const io::Setup>>& Sweep::setups() const { return plan_->setups; }
 const std::vector<std::string>& Sweep::notes() const { return plan_->notes; }
+
+io::Setup Sweep::setup(std::size_t run) const {
+  const Evaluator::Resolved resolved = plan_->resolve(run);
+  io::Setup setup = *resolved.setup;
+  setup.policy = *resolved.policy;
+  setup.scenario.seed += run % plan_->seeds;
+  return setup;
+}
+
+std::vector<std::string> Sweep::warnings(std::span<const Row> rows) const {
+  std::set<std::string> sorted(plan_->unread.begin(), plan_->unread.end());
+  for (Evaluator& evaluator : plan_->evaluators) sorted.merge(evaluator.warnings());
+  std::vector<std::string> warnings(sorted.begin(), sorted.end());
+  const auto length = [](const Row& row) { return row.summary[Figure::duration_s].value_or(0); };
+  const auto uneven = [&](const Row& row) {
+    return plan_->input_of(row.run) == plan_->input_of(rows[0].run) &&
+           std::abs(length(row) - length(rows[0])) > 0.01 * length(rows[0]);
+  };
+  const auto open_ended = [](const auto& each) { return !each->scenario.duration; };
+  if (std::ranges::all_of(setups(), open_ended) && std::ranges::any_of(rows, uneven)) {
+    warnings.emplace_back(
+        "the rows end at different times, and only the means and the front play them to a common "
+        "end; --to gives one to all");
+  }
+  return warnings;
+}
+
+std::vector<std::size_t> Sweep::first_runs() const {
+  std::vector<std::size_t> runs;
+  for (std::size_t run = 0; run < plan_->runs_each(); run += plan_->seeds) runs.push_back(run);
+  return runs;
+}
 
 std::vector<std::size_t> Sweep::shard(std::size_t index, std::size_t count) const {
   if (count == 0 || index > count) {

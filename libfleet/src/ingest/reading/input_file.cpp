@@ -24,7 +24,9 @@ auto naming_file(const std::string& name, Work work) {
 }  // namespace
 
 InputFile::InputFile(const FileSystem& files, const std::string& path)
-    : name_(path == "-" ? "standard input" : path), bytes_(files.open(path)) {
+    : name_(path == "-" ? "standard input" : path),
+      frame_(files.frame(path)),
+      bytes_(files.open(path)) {
   if (path != "-" && !files.in_memory(path)) path_ = path;
   bytes_ = naming_file(name_, [&] { return plain_text(std::move(bytes_)); });
   open();

@@ -246,10 +246,8 @@ std::vector<std::string> read_series(Reading& reading, const SeriesQuery& query,
     read_prometheus(reading, query, sink);
     return {};
   }
-  std::vector<Holds> survey;
-  const std::string_view opening = reading.input.unread();
-  if (!TableLayout::of(opening, reading.options).header.empty())
-    survey = survey_columns(opening, reading.options);
+  const std::vector<Holds> survey =
+      survey_columns(reading.input.unread(), TableLayout::of(reading));
   return SeriesTable(reading, query, sink, survey).read();
 }
 

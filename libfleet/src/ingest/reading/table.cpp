@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "cells.hpp"
 #include "letters.hpp"
+#include "util/calendar.hpp"
 #include "util/scalars.hpp"
 
 namespace fleet::io {
@@ -27,10 +29,14 @@ std::pair<std::string_view, std::string_view> number_and_unit(std::string_view c
 
 }  // namespace
 
-Table::Table(Reading& reading)
-    : reading_(reading), layout_(TableLayout::of(reading.input.unread(), reading.options)) {
+Table::Table(Reading& reading, TableLayout layout) : reading_(reading), layout_(std::move(layout)) {
   if (header().empty()) {
     throw Error({reading.input.name()}, "it has no header row; name its columns with --columns");
+  }
+  if (layout_.frame != nullptr) {
+    reading.line = layout_.lines_before_rows;
+    reading.tally.unit = "row";
+    spelled_.resize(layout_.frame->size());
   }
   std::string_view line;
   while (reading.line < layout_.lines_before_rows && reading.next_line(line)) {
@@ -63,8 +69,7 @@ Column Table::required(const std::string& field, std::string_view usual) const {
 }
 
 bool Table::next_row() {
-  for (std::string_view line; reading_.next_line(line);) {
-    split_row(line);
+  while (layout_.frame == nullptr ? next_line() : next_frame_row()) {
     const Outcome why = unclosed_ ? line_used : why_no_row();
     if (why.empty()) return true;
     reading_.tally.pass(why);
@@ -72,9 +77,40 @@ bool Table::next_row() {
   return false;
 }
 
-void Table::split_row(std::string_view line) {
+/// A number or a time gets a stand-in, which only shows that the cell is not empty.
+bool Table::next_frame_row() {
+  if (++row_ >= layout_.frame_rows) return false;
+  ++reading_.line;
+  cells_.clear();
+  for (const FrameColumn& column : *layout_.frame) {
+    if (column.kind == FrameColumn::Kind::text) {
+      cells_.emplace_back(column.texts.at(column.integers[row_]));
+    } else if (column.kind == FrameColumn::Kind::number) {
+      cells_.emplace_back(std::isnan(column.numbers[row_]) ? "" : "0");
+    } else {
+      cells_.emplace_back(column.integers[row_] == INT64_MIN ? "" : "0");
+    }
+  }
+  return true;
+}
+
+std::string_view Table::frame_cell(Column column) const {
+  using Kind = FrameColumn::Kind;
+  const FrameColumn& cells = (*layout_.frame)[column];
+  if (cells.kind == Kind::text || cells_[column].empty()) return cells_[column];
+  const std::string spelling = cells.kind == Kind::number ? fmt::format("{}", cells.numbers[row_])
+                               : cells.kind == Kind::integer ? std::to_string(cells.integers[row_])
+                                                             : instant_text(cells.integers[row_]);
+  // Copied into the same buffer, so that an earlier view of this cell stays valid.
+  const char end = cells.kind == Kind::date ? 'T' : cells.kind == Kind::wall_time ? 'Z' : '\0';
+  return spelled_[column].assign(spelling, 0, spelling.find(end));
+}
+
+bool Table::next_line() {
+  std::string_view line;
+  if (!reading_.next_line(line)) return false;
   unclosed_ = !split_cells(line, layout_, cells_, unquoted_);
-  if (!unclosed_) return;
+  if (!unclosed_) return true;
   joined_ = line;
   for (int lines = 1; unclosed_ && reading_.input.next_line(line); ++lines) {
     if (lines > 1000 || joined_.size() > longest_line) {
@@ -83,6 +119,7 @@ void Table::split_row(std::string_view line) {
     joined_.append("\n").append(line);
     if (has_text(line, "\"")) unclosed_ = !split_cells(joined_, layout_, cells_, unquoted_);
   }
+  return true;
 }
 
 Outcome Table::why_no_row() const {
@@ -154,6 +191,10 @@ std::string_view Table::with_decimal_point(Column column) {
 }
 
 std::optional<double> Table::number(Column column) {
+  if (layout_.frame != nullptr && column < cells_.size()) {
+    const std::vector<double>& numbers = (*layout_.frame)[column].numbers;
+    if (row_ < numbers.size() && std::isfinite(numbers[row_])) return numbers[row_];
+  }
   if (const auto plain = parse_number((*this)[column])) return plain;
   if (is_missing((*this)[column])) return std::nullopt;
   const auto [digits, unit] = number_and_unit(with_decimal_point(column));
@@ -170,12 +211,16 @@ std::optional<double> Table::number(Column column) {
   return value;
 }
 
-std::vector<Holds> survey_columns(std::string_view opening, const ImportOptions& options) {
-  const ImportOptions lenient{.skip_bad = true, .header = options.header};
+std::vector<Holds> survey_columns(std::string_view opening, TableLayout layout) {
+  if (layout.header.empty()) return {};
+  constexpr std::size_t lines = 200;
+  const ImportOptions lenient{.skip_bad = true};
   std::size_t end = 0;
-  for (int line = 0; line < 200 && end != nowhere; ++line) end = opening.find('\n', end + 1);
+  for (std::size_t line = 0; line < lines && end != nowhere; ++line)
+    end = opening.find('\n', end + 1);
+  layout.frame_rows = std::min(layout.frame_rows, lines - 1);
   Reading reading(InputFile("", opening.substr(0, end)), lenient);
-  Table table(reading);
+  Table table(reading, std::move(layout));
   std::vector<Holds> columns(table.header().size());
   std::vector<int> lead(columns.size());
   table.each_row([&] {

@@ -77,8 +77,17 @@ std::size_t width_below(const Words& lines, const TableLayout& layout) {
 
 }  // namespace
 
-TableLayout TableLayout::of(std::string_view opening, const ImportOptions& options) {
-  const Words lines = opening_lines(opening);
+TableLayout TableLayout::of(const Reading& reading) {
+  const ImportOptions& options = reading.options;
+  if (const Frame* const frame = reading.input.frame()) {
+    TableLayout layout{.header = options.header, .lines_before_rows = 1, .frame = frame};
+    for (const FrameColumn& column : *frame) {
+      if (options.header.empty()) layout.header.push_back(column.name);
+      layout.frame_rows = column.size();
+    }
+    return layout;
+  }
+  const Words lines = opening_lines(reading.input.unread());
   TableLayout narrow;
   for (std::size_t row = 0; row < lines.size(); ++row) {
     TableLayout layout = ruled_by(row + 1 < lines.size() ? lines[row + 1] : "", lines[row]);

@@ -91,7 +91,7 @@ class MetricsSource final : public Source {
     const std::set<Column> others{layout.find(preview.options, "at", time_columns),
                                   layout.find(preview.options, "node", node_columns),
                                   layout.find(gpu_columns), layout.find("id")};
-    const std::vector<Holds> columns = survey_columns(preview.text, preview.options);
+    const std::vector<Holds> columns = survey_columns(preview.text, layout);
     for (Column column = 0; column < columns.size(); ++column) {
       if (columns[column] == Holds::numbers && !others.contains(column)) return true;
     }

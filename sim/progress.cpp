@@ -1,4 +1,4 @@
-#include "work_options.hpp"
+#include "progress.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -35,11 +35,8 @@ void redraw(const std::string& line) {
 
 }  // namespace
 
-Options work_options() { return {{"threads", "N", "Runs at a time (default: one for each core)"}}; }
-
-fleet::study::Work ProgressLine::work(const Arguments& arguments) {
-  return {static_cast<unsigned>(arguments.integer("threads", 1, 1024).value_or(0)),
-          [this](std::size_t done, std::size_t total) {
+study::Work ProgressLine::work(const Arguments& arguments) {
+  return {arguments.threads(), [this](std::size_t done, std::size_t total) {
             show(done, total);
             return caught_signal() == 0;
           }};
@@ -66,18 +63,17 @@ void ProgressLine::wipe() {
 }
 
 void finish_writes_on_signals() {
-  handle({SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU},
-         fleet::io::end_by_signal);
+  handle({SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU}, io::end_by_signal);
 }
 
 void catch_interrupts() {
   handle({SIGINT, SIGTERM, SIGHUP}, [](int number) {
-    if (caught_signal().exchange(number) != 0) fleet::io::end_by_signal(number);
+    if (caught_signal().exchange(number) != 0) io::end_by_signal(number);
   });
 }
 
 void pass_on_interrupt() {
-  if (caught_signal() != 0) fleet::io::end_by_signal(caught_signal());
+  if (caught_signal() != 0) io::end_by_signal(caught_signal());
 }
 
 }  // namespace fleetsim

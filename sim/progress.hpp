@@ -3,12 +3,8 @@
 #include <chrono>
 
 #include "command.hpp"
-#include "fleet/study/work.hpp"
 
 namespace fleetsim {
-
-/// --threads
-Options work_options();
 
 /// Shows the progress of long work on a terminal, and wipes it afterwards.
 class ProgressLine {
@@ -19,7 +15,7 @@ class ProgressLine {
   ~ProgressLine() { wipe(); }
 
   /// It is cancelled once `catch_interrupts` has caught one.
-  fleet::study::Work work(const Arguments& arguments);
+  study::Work work(const Arguments& arguments);
   void wipe();
 
  private:
