@@ -142,6 +142,8 @@ def test_includes_follow_the_architecture_page():
     assert may_include("config", here, "util/text.hpp")
     assert not may_include("config", here, "ingest/trace/trace_lines.hpp")
     assert not may_include("config", here, "output/page.hpp")
+    assert not may_include("native", "python/native/run.cpp", "command.hpp")
+    assert not may_include("sim", "sim/main.cpp", "ingest/table.hpp")
     wrong = [
         f"{path} includes {header}"
         for layer, folder in layers()[0].items()
@@ -154,12 +156,12 @@ def test_includes_follow_the_architecture_page():
 
 def test_every_source_file_is_in_a_layer():
     layered = {path for folder in layers()[0].values() for path in sources(folder)}
-    assert {*sources("libfleet"), *sources("sim")} - layered == set()
+    assert {*sources("libfleet"), *sources("sim"), *sources("python")} - layered == set()
 
 
 @pytest.mark.parametrize(
     ("part", "allowed"), [("faults", set()), ("scheduler", set()), ("people", {"faults"})]
 )
 def test_the_parts_of_the_world_include_only_what_the_architecture_page_says(part, allowed):
-    text = "".join(sources(f"{CORE}/fleet/world/{part}").values())
+    text = "".join(sources(f"{PUBLIC}/world/{part}").values())
     assert set(re.findall(r'#include "fleet/world/(\w+)/', text)) - {part} == allowed

@@ -19,6 +19,15 @@ std::uint64_t checksum(std::string_view bytes, std::uint64_t so_far) {
   return lzma_crc64(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), so_far);
 }
 
+std::uint64_t checksum(const FrameColumn& column) {
+  const auto bytes = [](const auto& list) {
+    return std::string_view(reinterpret_cast<const char*>(list.data()), list.size() * 8);
+  };
+  std::uint64_t sum = checksum(column.name, static_cast<std::uint64_t>(column.kind));
+  for (const std::string& text : column.texts) sum = checksum(text, sum + 1);
+  return checksum(bytes(column.numbers), checksum(bytes(column.integers), sum));
+}
+
 [[noreturn]] void refuse_overwrite(const std::string& output, const std::string& input) {
   throw Error({output}, "it would overwrite the input " + input);
 }
@@ -85,6 +94,23 @@ FileSystem::FileSystem() : state_(std::make_shared<State>()) {}
 FileSystem::FileSystem(Contents contents, Disk disk) : FileSystem() {
   state_->contents = std::move(contents);
   state_->disk = disk;
+  for (const auto& [name, frame] : state_->contents.frames) {
+    // Readers look at a file's first megabyte for kernel messages and the order of dates.
+    std::string& sample = state_->contents.files[name] = name;
+    for (const FrameColumn& column : *frame) {
+      if (column.size() != frame->front().size()) throw Error({name}, "its columns are uneven");
+      state_->checksums.emplace_back(checksum(column));
+      const std::size_t end = sample.size() + 1'000'000 / frame->size();
+      for (const std::string& text : column.texts) {
+        if (sample.size() < end) sample.append("\n").append(text);
+      }
+    }
+  }
+}
+
+const Frame* FileSystem::frame(const std::string& path) const {
+  const auto& frames = state_->contents.frames;
+  return frames.contains(path) ? frames.at(path).get() : nullptr;
 }
 
 bool FileSystem::in_memory(const std::string& path) const {
