@@ -3,6 +3,7 @@
 import io
 import json
 import lzma
+import os
 import tarfile
 
 import pytest
@@ -178,3 +179,23 @@ def test_junit_has_the_warnings(fleetsim):
     late = "duration: 1s\nfleet: a\nevents: [{at: 1h, node: a, kind: off_bus}]\n"
     fleetsim("check", fleetsim.write("s.yaml", late), "--update", "--junit", "out.xml")
     assert "before its last event" in (fleetsim.folder / "out.xml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [(lambda path: path.symlink_to("gone"), "leads nowhere"), (os.mkfifo, "a pipe")],
+)
+def test_what_cannot_be_read_in_a_folder_is_refused_unless_excluded(fleetsim, make, cause):
+    fleetsim.write("night/t.csv", "at,node,kind\n5,n1,off_bus\n")
+    make(fleetsim.folder / "night/odd")
+    assert cause in fleetsim("replay", "night", "--nodes", 4, status=2).stderr
+    assert fleetsim.summary("replay", "night", "--nodes", 4, "--exclude", "odd")["signals"] > 0
+
+
+def test_a_list_of_the_nodes_that_failed_is_not_the_fleet(fleetsim):
+    fleetsim.write("night/t.csv", "at,node,kind\n5,n1,off_bus\n9,n2,off_bus\n")
+    fleetsim.write("night/drained.txt", "n1\nn2\n")
+    sides = ("--baseline", "default", "--candidate", "none")
+    assert "--nodes" in fleetsim("compare", "night", *sides, status=2).stderr
+    fleetsim.write("night/nodes.txt", "n[1-8],login\n")
+    assert fleetsim.summary("replay", "night")["nodes"] == 9

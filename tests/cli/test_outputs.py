@@ -20,6 +20,8 @@ FILES = {
     "records/t.csv": TABLE,
     "records/README": "Where these came from.\n",
     "records/notes": "To do.\n",
+    "own1.csv": "Seen,Box\n5,n1\n",
+    "own2.csv": "Seen,Box\n5,n1\n",
 }
 REPLAY = "replay t.csv --nodes 4"
 SIDES = "--nodes 4 --baseline none --candidate child"
@@ -35,6 +37,9 @@ OVERWRITES = [
     "replay records --summary records/README",
     "replay records --report records/notes",
     "replay --summary k1.log k2.log",
+    "replay --map at=Seen --map node=Box --summary own1.csv own2.csv",
+    "replay records --exclude notes --summary records/notes",
+    "run s.yaml --summary s.golden",
     f"compare t.csv {SIDES} --report parent",
     f"compare records {SIDES} --report records/notes",
     "sweep t.csv --nodes 4 --set policy=none,child --restart --out parent",
@@ -106,3 +111,16 @@ def test_a_closed_pipe_does_not_cost_the_files(fleetsim, command):
     assert (fleetsim.folder / "out.html").read_text().rstrip().endswith("</html>")
     if "--summary" in command:
         assert json.loads((fleetsim.folder / "out.json").read_text())["repairs"] > 0
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "replay records --nodes 4 --summary records/s.json --report records/r.html",
+        "sweep records --nodes 4 --out records/rows.csv",
+    ],
+)
+def test_a_result_among_the_records_is_not_taken_for_one(fleetsim, command):
+    fleetsim.write("records/t.csv", TABLE)
+    fleetsim(*command.split())
+    assert "warning" not in fleetsim(*command.split()).stderr

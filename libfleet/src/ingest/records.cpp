@@ -248,9 +248,7 @@ bool holds_records(const std::string& path) try {
   const ImportOptions usual;
   const Reading reading(InputFile(FileSystem(), path), usual);
   const Preview preview(reading);
-  // A page or a JUnit file may quote records.
-  const bool markup = preview.text.starts_with("<!") || preview.text.starts_with("<?");
-  return !markup && source_for(preview, all_sources()) != nullptr;
+  return is_tar(preview) || source_for(preview, all_sources()) != nullptr;
 } catch (const Error&) {
   return false;
 }

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
+#include <fstream>
 #include <set>
 #include <system_error>
 
@@ -118,6 +119,24 @@ bool is_stream(const std::string& path) {
          fs::is_other(path, ignored);
 }
 
+bool is_result(const std::string& path) {
+  std::error_code ignored;
+  std::string opening(512, '\0');
+  if (fs::is_regular_file(path, ignored)) std::ifstream(path).read(opening.data(), 512);
+  const auto has = [&](const char* text) { return opening.find(text) != std::string::npos; };
+  return opening.starts_with("{\n  \"policy\": \"") || opening.starts_with("run,input,") ||
+         (opening.starts_with("<!doctype html>") && has("default-src 'none'")) ||
+         (opening.starts_with("<?xml") && has("fleetsim check"));
+}
+
+void require_plain_file(const std::string& path) {
+  std::error_code ignored;
+  if (is_stream(path)) throw Error({path}, "it is a pipe or a device, so it is read only if named");
+  if (fs::is_symlink(path, ignored) && !is_file(path)) {
+    throw Error({path}, "cannot read: the link leads nowhere");
+  }
+}
+
 std::string file_identity(const std::string& path) {
   struct stat status {};
   if ((path == "-" ? ::fstat(STDIN_FILENO, &status) : ::stat(path.c_str(), &status)) == 0) {
@@ -143,10 +162,8 @@ std::vector<std::string> files_below(const std::string& folder) {
     for (const fs::path& entry : entries_of(next)) {
       if (is_folder(entry)) {
         waiting.emplace(fs::is_symlink(entry), entry);
-      } else if (is_file(entry)) {
+      } else if (!is_result(entry)) {
         files.push_back(entry);
-      } else {
-        throw Error({entry}, "cannot read: the link leads nowhere");
       }
     }
   }

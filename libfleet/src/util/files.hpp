@@ -30,6 +30,10 @@ std::string file_identity(const std::string& path);
 /// `path` as seen from the folder that holds `file`.
 std::string beside(const std::string& file, const std::string& path);
 std::vector<std::string> files_below(const std::string& folder);
+/// Whether it is a summary, a page, a JUnit file or a sweep's rows. `files_below` leaves those out.
+bool is_result(const std::string& path);
+/// Throws for what a folder may hold but cannot be read: a pipe, or a link that leads nowhere.
+void require_plain_file(const std::string& path);
 
 class WriteError : public Error {
  public:

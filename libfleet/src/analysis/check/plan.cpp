@@ -20,6 +20,8 @@ std::vector<std::string> files_to_check(const std::string& path, const FileSyste
   if (files.is_folder(path)) {
     std::vector<std::string> found = files.files_below(path);
     std::erase_if(found, [](const std::string& file) {
+      // A dead link may have been a folder of scenarios.
+      if (is_scenario(file) || !is_stream(file)) require_plain_file(file);
       return !is_scenario(file) && !file.ends_with(".golden");
     });
     return found;

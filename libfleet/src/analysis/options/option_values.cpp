@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <filesystem>
+
 #include "fleet/study/options.hpp"
 #include "util/files.hpp"
 #include "util/scalars.hpp"
@@ -8,10 +11,16 @@ namespace fleet::study {
 namespace {
 
 /// As after `--summary *.log`, where the output's own name was forgotten.
-bool looks_like_input(const std::string& path) {
-  if (!io::is_file(path)) return false;
-  return io::is_scenario(path) ? !io::read_file(path).starts_with("{\n  \"policy\"")
-                               : io::holds_records(path);
+bool looks_like_input(const std::string& path, const std::vector<std::string>& alike) {
+  if (!io::is_file(path) || std::filesystem::is_empty(path) || io::is_result(path)) return false;
+  const auto ending = [](const std::string& file) {
+    return std::filesystem::path(file).extension();
+  };
+  const auto shares_ending = [&](const std::string& input) {
+    return ending(input) == ending(path);
+  };
+  return io::is_scenario(path) || path.ends_with(".golden") || io::holds_records(path) ||
+         (!ending(path).empty() && std::ranges::any_of(alike, shares_ending));
 }
 
 }  // namespace
@@ -52,7 +61,9 @@ bool OptionValues::declare_output(const std::string& option,
   io::check_writable(path);
   files.declare_output(path, "--" + option);
   for (const std::string& input : inputs) files.protect(input);
-  if (looks_like_input(path)) {
+  // A sweep's own tables end as tables of records do.
+  const bool table = option == "out" || option == "front";
+  if (looks_like_input(path, table ? std::vector<std::string>{} : inputs)) {
     throw io::Error({"--" + option},
                     "it would overwrite the input " + path + "; give the output a name of its own");
   }

@@ -54,7 +54,8 @@ Row parse_row(const Sweep& sweep, std::string_view line, const io::Location& whe
                read_cell(cells.back(), fingerprint, 16);
   if (sound && (fingerprint != sweep.fingerprint() || row.run >= sweep.size())) {
     throw io::Error(where,
-                    "this row is of another sweep: an input, the policy or an option differs");
+                    "this row is of another sweep: an input, the policy, an option or fleetsim's "
+                    "version differs");
   }
   if (sound) {
     const auto own = std::span(cells).last(tail);

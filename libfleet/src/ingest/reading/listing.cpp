@@ -7,6 +7,7 @@
 
 #include "fleet/model/matcher.hpp"
 #include "letters.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
 
 namespace fleet::io {
@@ -69,9 +70,11 @@ Listing list_files(const std::vector<std::string>& paths, const std::vector<std:
       if (!seen.insert(files.identity(file)).second) continue;
       if (is_excluded(file, exclude)) {
         listing.warnings.push_back(file + ": excluded by name");
+        files.protect(file);
       } else if (folder && is_documentation(file)) {
         files.protect(file);
       } else {
+        if (folder) require_plain_file(file);
         listing.files.push_back({file, folder});
       }
     }

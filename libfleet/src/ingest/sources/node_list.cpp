@@ -19,13 +19,12 @@ bool is_heading(std::string_view line) {
                   ' ' + plain_key(line) + ' ');
 }
 
-bool is_host_name(std::string_view name, bool numbered) {
+bool is_host_name(std::string_view name) {
   const auto fits = [](char letter) {
     return is_letter(letter) || is_digit(letter) || has_text("._-", {&letter, 1});
   };
   const bool address = std::ranges::count(name, '.') == 3;
-  return std::ranges::all_of(name, fits) && (address || std::ranges::any_of(name, is_letter)) &&
-         (!numbered || std::ranges::any_of(name, is_digit));
+  return std::ranges::all_of(name, fits) && (address || std::ranges::any_of(name, is_letter));
 }
 
 /// The whole fleet: a host name or a Slurm host list on each line.
@@ -33,23 +32,25 @@ class NodeListSource final : public Source {
  public:
   [[nodiscard]] std::string_view format() const override { return "node list"; }
 
-  /// With no heading, a word without a number could be anything.
+  /// With no heading, a word without a number could be anything, so most names must have one.
   [[nodiscard]] bool recognises(const Preview& preview) const override try {
-    constexpr std::size_t enough = 50;
     bool headed = false;
-    std::size_t lists = 0;
+    std::size_t hosts = 0;
+    std::size_t numbered = 0;
     for (const std::string_view line : preview.lines) {
       const std::string_view list = list_in(line);
-      if (list.empty() || lists == enough) continue;
+      if (list.empty() || hosts > 1000) continue;
       if (is_heading(list)) {
         headed = true;
         continue;
       }
-      const auto fits = [&](const std::string& host) { return is_host_name(host, !headed); };
-      if (!std::ranges::all_of(expand_hosts(list, {}), fits)) return false;
-      ++lists;
+      for (const std::string& host : expand_hosts(list, {})) {
+        if (!is_host_name(host)) return false;
+        ++hosts;
+        if (std::ranges::any_of(host, is_digit)) ++numbered;
+      }
     }
-    return lists > 0;
+    return hosts > 0 && (headed || 4 * numbered >= 3 * hosts);
   } catch (const Error&) {
     return false;
   }
@@ -63,7 +64,7 @@ class NodeListSource final : public Source {
         const std::vector<std::string> hosts = expand_hosts(line, {});
         collector.expand(hosts.size());
         for (const std::string& host : hosts) {
-          if (!is_host_name(host, false)) throw Error("'" + host + "' is not a host name");
+          if (!is_host_name(host)) throw Error("'" + host + "' is not a host name");
           list.hosts.emplace_back(reading.host(host));
         }
         return line_used;
@@ -72,12 +73,19 @@ class NodeListSource final : public Source {
     lists_.push_back(std::move(list));
   }
 
-  /// A stray file in a folder, such as VERSION, can look like a list.
+  /// A stray file in a folder, such as VERSION or a list of drained hosts, can look like the fleet.
   void finish(Collector& collector) override {
     std::erase_if(lists_, [&](const List& list) {
       const auto known = [&](const std::string& host) { return collector.knows_node(host); };
-      if (!list.in_folder || std::ranges::any_of(list.hosts, known)) return false;
-      leave_out(collector.records, list.file + ": left out, since it lists no node of the records");
+      const bool none = std::ranges::none_of(list.hosts, known);
+      if (!list.in_folder || (!none && !std::ranges::all_of(list.hosts, known))) return false;
+      if (none) {
+        leave_out(collector.records,
+                  list.file + ": left out, since it lists no node of the records");
+      } else {
+        collector.records.notes.push_back(
+            list.file + " adds no node to the records, so it is not taken for the whole fleet");
+      }
       return true;
     });
     for (const List& list : lists_) {
