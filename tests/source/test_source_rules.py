@@ -161,5 +161,5 @@ def test_every_source_file_is_in_a_layer():
     ("part", "allowed"), [("faults", set()), ("scheduler", set()), ("people", {"faults"})]
 )
 def test_the_parts_of_the_world_include_only_what_the_architecture_page_says(part, allowed):
-    text = "".join(sources(f"{CORE}/fleet/world/{part}").values())
+    text = "".join(sources(f"libfleet/include/fleet/world/{part}").values())
     assert set(re.findall(r'#include "fleet/world/(\w+)/', text)) - {part} == allowed
