@@ -26,19 +26,19 @@ void charge_to_jobs(const std::vector<JobRun>& runs, Collector& collector) {
   for (const JobRun& run : runs) {
     if (!run.hosts.empty()) waiting.push_back(&run);
   }
-  if (waiting.empty() || collector.records.signals.empty()) return;
+  if (waiting.empty() || collector.signals().first_time() == never) return;
   std::stable_sort(waiting.begin(), waiting.end(),
                    [](const JobRun* a, const JobRun* b) { return a->start > b->start; });
   std::vector<RunList> started(collector.records.names.nodes.size());
   std::size_t charged = 0;
   std::size_t shared = 0;
-  for (Signal& signal : collector.records.signals) {
+  const auto charge = [&](Signal& signal) {
     for (; !waiting.empty() && waiting.back()->start <= signal.at; waiting.pop_back()) {
       for (const NodeId host : waiting.back()->hosts) started[host].push_back(waiting.back());
     }
     if (signal.job != no_id ||
         (signal.kind != SignalKind::xid && signal.kind != SignalKind::app_fault))
-      continue;
+      return;
     // Ends are whole seconds, and a job often ends in the second of its fault.
     std::erase_if(started[signal.node],
                   [&](const JobRun* run) { return after(end_of(*run), second) <= signal.at; });
@@ -49,10 +49,11 @@ void charge_to_jobs(const std::vector<JobRun>& runs, Collector& collector) {
     });
     prefer_runs(holders, [&](const JobRun* run) { return signal.at < end_of(*run); });
     if (holders.size() > 1) ++shared;
-    if (holders.size() != 1) continue;
+    if (holders.size() != 1) return;
     signal.job = holders[0]->record.job;
     ++charged;
-  }
+  };
+  collector.rewrite([&](auto& batch) { std::ranges::for_each(batch, charge); });
   collector.records.notes.push_back(
       fmt::format("charged {} to the job that held the node", counted(charged, "signal")));
   if (shared == 0) return;

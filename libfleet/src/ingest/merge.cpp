@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
+#include <span>
 #include <tuple>
 
 #include "ingest/reading.hpp"
@@ -66,23 +66,24 @@ std::size_t keep_distinct(std::vector<Signal>& signals, std::size_t first, std::
 
 }  // namespace
 
-void sort_by_time(std::vector<Signal>& signals) {
-  const auto earlier = [](const Signal& a, const Signal& b) { return a.at < b.at; };
-  if (std::is_sorted(signals.begin(), signals.end(), earlier)) return;
-  std::stable_sort(signals.begin(), signals.end(), earlier);
-}
-
-void sort_ties(std::span<Signal> signals, const std::vector<Id>& ranks) {
-  const auto rank = [&](const Signal& signal) { return ranks[signal.node]; };
-  const auto out_of_order = [&](const Signal& a, const Signal& b) {
-    return a.at == b.at && rank(b) < rank(a);
-  };
-  for (auto next = signals.begin();
-       (next = std::adjacent_find(next, signals.end(), out_of_order)) != signals.end();) {
-    const auto instant = std::ranges::equal_range(signals, next->at, {}, &Signal::at);
-    std::ranges::stable_sort(instant, {}, rank);
-    next = instant.end();
-  }
+SignalStream sort_ties(const SignalStream& signals, const Names& nodes) {
+  return signals.then([ranks = name_ranks(nodes)](SignalStream::Batch& batch) {
+    const auto rank = [&](const Signal& signal) { return ranks[signal.node]; };
+    const auto out_of_order = [&](const Signal& a, const Signal& b) {
+      return a.at == b.at && rank(b) < rank(a);
+    };
+    for (auto next = batch.begin();
+         (next = std::adjacent_find(next, batch.end(), out_of_order)) != batch.end();) {
+      auto first = next;
+      while (first != batch.begin() && first[-1].at == next->at) --first;
+      while (next != batch.end() && next->at == first->at) ++next;
+      if (next - first == 2) {
+        std::swap(first[0], first[1]);  // The usual case, for which `stable_sort` would allocate.
+      } else {
+        std::ranges::stable_sort(first, next, {}, rank);
+      }
+    }
+  });
 }
 
 void sort_topology(std::vector<Uplink>& topology) {
@@ -92,8 +93,7 @@ void sort_topology(std::vector<Uplink>& topology) {
   });
 }
 
-void drop_overlap(Records& records) {
-  std::vector<Signal>& signals = records.signals;
+std::size_t drop_overlap(SignalStream::Batch& signals, const Vocabulary& names) {
   std::size_t kept = 0;
   for (std::size_t first = 0, last = 0; first < signals.size(); first = last) {
     bool one_file = true;
@@ -101,48 +101,32 @@ void drop_overlap(Records& records) {
       one_file = one_file && signals[last].file == signals[first].file;
     }
     if (!one_file) {
-      sort_accounts(std::span(signals).subspan(first, last - first), records.names);
+      sort_accounts(std::span(signals).subspan(first, last - first), names);
       kept = keep_distinct(signals, first, last, kept);
     }
     while (one_file && first < last) signals[kept++] = signals[first++];
   }
-  if (kept == signals.size()) return;
-  records.notes.push_back(fmt::format("passed over {} that another file also has",
-                                      counted(signals.size() - kept, "signal")));
+  const std::size_t dropped = signals.size() - kept;
   signals.resize(kept);
+  return dropped;
 }
 
-Names in_fleet_order(const Names& nodes, const std::vector<Time>& first_signals) {
-  const std::vector<Id> ranks = name_ranks(nodes);
-  std::vector<NodeId> ids(nodes.size());
-  std::iota(ids.begin(), ids.end(), NodeId{0});
-  std::ranges::sort(ids, {}, [&](NodeId id) { return std::pair(first_signals[id], ranks[id]); });
+SignalStream renumber_nodes(const SignalStream& signals, Names& nodes, bool by_name) {
   Names ordered;
-  for (const NodeId id : ids) ordered.intern(nodes[id]);
-  return ordered;
-}
-
-void renumber_nodes(Records& records, bool by_name) {
-  const Names& found = records.names.nodes;
-  Names ordered;
-  std::vector<NodeId> ids(found.size(), no_id);
-  for (Signal& signal : records.signals) {
-    if (ids[signal.node] == no_id) ids[signal.node] = ordered.intern(found[signal.node]);
-    signal.node = ids[signal.node];
+  std::vector<NodeId> ids(nodes.size(), no_id);
+  SignalStream::Batch batch;
+  for (SignalStream pass = signals; ordered.size() < nodes.size() && pass.read(batch);) {
+    for (const Signal& signal : batch) {
+      if (ids[signal.node] == no_id) ids[signal.node] = ordered.intern(nodes[signal.node]);
+    }
   }
-  std::vector<std::string> rest = found.all();
-  if (by_name) std::ranges::sort(rest, name_before);
+  std::vector<std::string> rest = nodes.all();
+  if (by_name && ordered.size() < nodes.size()) std::ranges::sort(rest, name_before);
   for (const std::string& name : rest) ordered.intern(name);
-  records.names.nodes = std::move(ordered);
-}
-
-void check_last_times(const Records& records) {
-  for (const Signal& signal : records.signals) {
-    if ((signal.until == never ? signal.at : signal.until) <= longest_duration) continue;
-    throw Error({std::string(records.names.words[signal.file]), signal.line},
-                records.absolute ? "it ends past the limit of dates, which run from 1970 to 2968"
-                                 : "it ends past the limit of 1,000 years from the start");
-  }
+  nodes = std::move(ordered);
+  return signals.then([ids = std::move(ids)](SignalStream::Batch& each) {
+    for (Signal& signal : each) signal.node = ids[signal.node];
+  });
 }
 
 void note_split_hosts(Records& records) {

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "fleet/io/records.hpp"
+#include "ingest/signal_stream.hpp"
 
 // How records become a run. `replay` and `import --scenario` must agree on all of it.
 namespace fleet::io {
@@ -21,9 +20,9 @@ Time period_bound(const std::string& text, const std::string& option, const std:
                   std::optional<Time> start);
 
 /// Gives each standing signal the time of its clearing one, which is dropped.
-void fold_clears(std::vector<Signal>& signals);
+SignalStream fold_clears(const SignalStream& signals);
 /// Keeps the signals that begin at `from` or later and before `to`, and those that stand at `from`.
-void keep_period(std::vector<Signal>& signals, Time from, Time to);
+SignalStream keep_period(const SignalStream& signals, Time from, Time to);
 /// The work that is left at `from` of a job that really began at `started`.
 Duration work_left(Duration work, Time started, Time from);
 

@@ -51,14 +51,10 @@ std::string why_unknown(const Preview& preview) {
 /// Offers each file to the sources, and merges what they find.
 class Import {
  public:
-  explicit Import(const ImportOptions& options) : options_(options), sources_(all_sources()) {
+  Import(const ImportOptions& options, bool as_written)
+      : options_(options), sources_(all_sources()) {
     check_zone(options.timezone, {"--timezone"});
-  }
-
-  /// For an import of one file.
-  void alone(Spool* spool) {
-    collector_.spool = spool;
-    collector_.as_written = options_.as_written;
+    collector_.as_written = as_written;
   }
 
   /// `used` means that the file has served as something else, such as a policy.
@@ -85,7 +81,7 @@ class Import {
     collector_.begin_file(reading);
     source->read(reading, collector_);
     files_.push_back({name, source->format(), reading.tally});
-    note_lost_rows(reading, std::span(collector_.records.signals).subspan(before));
+    note_lost_rows(reading, before);
     if (reading.times.met_repeated_hour()) {
       collector_.assume(
           fmt::format("{} has times in the hour that a clock change repeats; they "
@@ -94,7 +90,7 @@ class Import {
     }
   }
 
-  Records finish() {
+  RecordStream finish() {
     if (files_.empty() && !unknown_.empty()) {
       throw Error("no file holds records; " + unknown_.front());
     }
@@ -107,9 +103,9 @@ class Import {
       leave_out(records, sentence);
     for (const auto& source : sources_) source->finish(collector_);
     collector_.settle_nodes(files_.size() > 1);
-    stays_spooled() ? finish_spooled(records) : finish_in_memory(records);
+    SignalStream signals = merge();
     note_split_hosts(records);
-    return std::move(records);
+    return {std::move(records), std::move(signals)};
   }
 
  private:
@@ -119,38 +115,31 @@ class Import {
     Tally tally;
   };
 
-  [[nodiscard]] bool stays_spooled() const {
-    constexpr std::uint64_t least_spooled = 50'000;
-    const Spool* const spool = collector_.spool;
-    return spool != nullptr && spool->size() >= least_spooled && spool->sorted();
-  }
-
-  void finish_spooled(Records& records) const {
-    Spool& spool = *collector_.spool;
-    Names& nodes = records.names.nodes;
-    Names ordered = in_fleet_order(nodes, spool.first_signals(nodes.size()));
-    Renaming ids = Renaming::none(records.names);
-    ids.nodes = IdMap::interning(nodes, ordered);
-    nodes = std::move(ordered);
-    spool.move(ids, 0);
-    records.signals = spool.outline();
-  }
-
-  void finish_in_memory(Records& records) {
-    if (collector_.spool != nullptr) unspool(*collector_.spool);
-    sort_by_time(records.signals);
-    if (files_.size() > 1) drop_overlap(records);
+  SignalStream merge() {
+    Records& records = collector_.records;
+    std::size_t repeats = 0;
+    if (files_.size() > 1) {
+      collector_.rewrite([&](auto& batch) { repeats += drop_overlap(batch, records.names); });
+    }
+    if (repeats > 0) {
+      records.notes.push_back(
+          fmt::format("passed over {} that another file also has", counted(repeats, "signal")));
+    }
     for (const auto& source : sources_) source->amend(collector_);
-    check_last_times(records);
+    SignalStream signals = collector_.signals();
+    collector_.check_last_times();
     if (!collector_.as_written) {
-      sort_ties(records.signals, name_ranks(records.names.nodes));
+      signals = sort_ties(signals, records.names.nodes);
       sort_topology(records.topology);
     }
-    renumber_nodes(records, !collector_.as_written);
+    return renumber_nodes(signals, records.names.nodes, !collector_.as_written);
   }
 
-  void note_lost_rows(const Reading& reading, std::span<const Signal> signals) {
+  /// `before` signals were held when the file began.
+  void note_lost_rows(const Reading& reading, std::size_t before) {
     const Tally& tally = reading.tally;
+    const std::span<const Signal> held = collector_.records.signals;
+    const auto signals = held.subspan(std::min(before, held.size()));
     const auto is_xid = [](const Signal& signal) { return signal.kind == SignalKind::xid; };
     for (const Outcome why : {bad_record, truncated_node, lost_gpu, quoted_xid}) {
       if (tally.count(why) == 0 || (why == quoted_xid && std::ranges::any_of(signals, is_xid)))
@@ -159,19 +148,6 @@ class Import {
           "{}: left out {} ({}){}", reading.input.name(), counted(tally.count(why), tally.unit),
           why, tally.first_bad.empty() ? "" : "; the first is " + tally.first_bad));
     }
-  }
-
-  void unspool(Spool& spool) {
-    for (auto batch = spool.next(); !batch.empty(); batch = spool.next()) {
-      for (const Signal& signal : batch) {
-        try {
-          collector_.add(signal);
-        } catch (const Ambiguous& error) {
-          throw Error({files_[0].name, signal.line}, error.cause());
-        }
-      }
-    }
-    spool.clear();
   }
 
   void find_mapped_columns(const Preview& preview) {
@@ -219,29 +195,28 @@ class Import {
   std::set<std::string> mapped_found_;
 };
 
-Records read_listed(const std::vector<std::string>& paths, const ImportOptions& options,
-                    const FileSystem& files, Spool* spool) {
-  Import reader(options);
-  const Listing listing = list_files(paths, options.exclude, files);
-  if (listing.files.size() == 1) reader.alone(spool);
-  for (const ListedFile& file : listing.files) {
-    reader.read(InputFile(files, file.path), file.in_folder, files.is_document(file.path));
-  }
-  Records records = reader.finish();
-  records.warnings.insert(records.warnings.end(), listing.warnings.begin(), listing.warnings.end());
-  return records;
+Records in_memory(RecordStream stream) {
+  stream.records.signals = stream.signals.collect();
+  return std::move(stream.records);
 }
 
 }  // namespace
 
-Records read_spooled(const std::vector<std::string>& paths, const ImportOptions& options,
-                     const FileSystem& files, Spool& spool) {
-  return read_listed(paths, options, files, &spool);
+RecordStream stream_records(const std::vector<std::string>& paths, const ImportOptions& options,
+                            const FileSystem& files) {
+  const Listing listing = list_files(paths, options.exclude, files);
+  Import reader(options, options.as_written && listing.files.size() == 1);
+  for (const ListedFile& file : listing.files) {
+    reader.read(InputFile(files, file.path), file.in_folder, files.is_document(file.path));
+  }
+  RecordStream stream = reader.finish();
+  std::ranges::copy(listing.warnings, std::back_inserter(stream.records.warnings));
+  return stream;
 }
 
 Records read_records(const std::vector<std::string>& paths, const ImportOptions& options,
                      const FileSystem& files) {
-  return read_listed(paths, options, files, nullptr);
+  return in_memory(stream_records(paths, options, files));
 }
 
 bool holds_records(const std::string& path) try {
@@ -257,9 +232,9 @@ bool holds_records(const std::string& path) try {
 
 Records parse_records(const std::string& name, std::string_view content,
                       const ImportOptions& options) {
-  Import reader(options);
+  Import reader(options, false);
   reader.read(InputFile(name, content), false);
-  return reader.finish();
+  return in_memory(reader.finish());
 }
 
 }  // namespace fleet::io

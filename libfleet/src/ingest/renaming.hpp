@@ -6,54 +6,31 @@
 
 namespace fleet::io {
 
-/// The ids in one `Names` of the names in another.
-class IdMap {
- public:
-  IdMap() = default;
-  /// `id_of` takes a name.
-  IdMap(const Names& from, const auto& id_of) {
-    for (const std::string& name : from.all()) ids_.push_back(id_of(name));
-  }
-  static IdMap interning(const Names& from, Names& into) {
-    return {from, [&](const std::string& name) { return into.intern(name); }};
-  }
-
-  Id operator[](Id id) const { return ids_[id + 1]; }
-
-  void follow_with(const IdMap& next) {
-    for (Id& id : ids_) id = next[id];
-  }
-
- private:
-  std::vector<Id> ids_{no_id};  ///< One place on, since `no_id` plus 1 is 0.
-};
-
 /// Moves signals from one vocabulary to another.
-struct Renaming {
-  IdMap nodes;
-  IdMap jobs;
-  IdMap words;
-
-  static Renaming none(Vocabulary& names) {
-    return {IdMap::interning(names.nodes, names.nodes), IdMap::interning(names.jobs, names.jobs),
-            IdMap::interning(names.words, names.words)};
+class Renaming {
+ public:
+  /// Adds the jobs and the words to `into`. `node_named` gives a node's id there.
+  Renaming(const Vocabulary& from, Vocabulary& into, const auto& node_named) {
+    for (const std::string& name : from.nodes.all()) nodes_.push_back(node_named(name));
+    for (const std::string& name : from.jobs.all()) jobs_.push_back(into.jobs.intern(name));
+    for (const std::string& name : from.words.all()) words_.push_back(into.words.intern(name));
   }
 
   void apply(Signal& signal) const {
-    signal.node = nodes[signal.node];
-    signal.job = jobs[signal.job];
-    signal.gpu = words[signal.gpu];
-    signal.name = words[signal.name];
-    signal.detail = words[signal.detail];
-    signal.source = words[signal.source];
-    signal.file = words[signal.file];
+    signal.node = nodes_[signal.node + 1];
+    signal.job = jobs_[signal.job + 1];
+    signal.gpu = words_[signal.gpu + 1];
+    signal.name = words_[signal.name + 1];
+    signal.detail = words_[signal.detail + 1];
+    signal.source = words_[signal.source + 1];
+    signal.file = words_[signal.file + 1];
   }
 
-  void follow_with(const Renaming& next) {
-    nodes.follow_with(next.nodes);
-    jobs.follow_with(next.jobs);
-    words.follow_with(next.words);
-  }
+ private:
+  // Each is indexed by the old id plus 1, which is 0 for `no_id`.
+  std::vector<Id> nodes_{no_id};
+  std::vector<Id> jobs_{no_id};
+  std::vector<Id> words_{no_id};
 };
 
 }  // namespace fleet::io

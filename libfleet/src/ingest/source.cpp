@@ -6,6 +6,7 @@
 
 #include "ingest/reading/cells.hpp"
 #include "ingest/reading/json.hpp"
+#include "ingest/renaming.hpp"
 #include "util/scalars.hpp"
 
 namespace fleet::io {
@@ -106,11 +107,66 @@ void Collector::check_clock(const Reading& reading, bool absolute) {
   records.absolute = absolute;
 }
 
-void Collector::hold(const Signal& signal) {
-  if (records.signals.size() >= most_signals) {
-    throw Ambiguous("the records are past the limit of 100,000,000 signals");
-  }
+void Collector::add(const Signal& signal) {
+  constexpr std::size_t sorted_at_once = 8192;
+  if (may_spill && records.signals.size() >= sorted_at_once) spill();
+  if (records.signals.size() >= most_held_signals) throw Ambiguous(too_many_signals);
   records.signals.push_back(signal);
+}
+
+void Collector::spill() {
+  constexpr std::size_t block_size = 1024;
+  sort_by_time(records.signals);
+  for (std::span<const Signal> rest = records.signals; !rest.empty();) {
+    const auto block = rest.first(std::min(block_size, rest.size()));
+    for (const Signal& signal : block) last_time_ = std::max(last_time_, last_time(signal));
+    blocks_.push_back({spill_file_->write(block), block[0].at});
+    rest = rest.subspan(block.size());
+  }
+  records.signals.clear();
+}
+
+void Collector::append(Collector& part, const Reading& reading) {
+  spill();
+  part.spill();
+  const auto named = [&](const std::string& name) { return node(reading, name); };
+  const auto ids = std::make_shared<const Renaming>(part.records.names, records.names, named);
+  const auto place = [ids, lines = static_cast<std::uint32_t>(reading.line)](auto& batch) {
+    for (Signal& signal : batch) {
+      ids->apply(signal);
+      signal.line += lines;
+    }
+  };
+  for (const auto& [block, from] : part.blocks_) blocks_.push_back({block.then(place), from});
+  for (const auto& [id, spelling] : part.spellings_) node(spelling);
+  for (const std::string& assumption : part.records.assumptions) assume(assumption);
+  last_time_ = std::max(last_time_, part.last_time_);
+  if (!has_times()) first_timed_ = part.first_timed_;
+  records.absolute = part.records.absolute;
+}
+
+SignalStream Collector::signals() {
+  spill();
+  records.signals.shrink_to_fit();
+  return merge_streams(blocks_);
+}
+
+void Collector::rewrite(const std::function<void(SignalStream::Batch&)>& stage) {
+  const SignalStream staged = signals().then(stage);
+  blocks_.clear();
+  spill_file_ = std::make_shared<SpillFile>();
+  may_spill = true;
+  staged.each([&](const Signal& signal) { add(signal); });
+}
+
+void Collector::check_last_times() {
+  if (last_time_ <= longest_duration) return;
+  signals().each([&](const Signal& signal) {
+    if (last_time(signal) <= longest_duration) return;
+    throw Error({std::string(records.names.words[signal.file]), signal.line},
+                records.absolute ? "it ends past the limit of dates, which run from 1970 to 2968"
+                                 : "it ends past the limit of 1,000 years from the start");
+  });
 }
 
 void Collector::expand(std::uint64_t count) {

@@ -11,7 +11,7 @@
 #include "fleet/io/records.hpp"
 #include "ingest/reading.hpp"
 #include "ingest/reading/letters.hpp"
-#include "ingest/spool.hpp"
+#include "ingest/spill_file.hpp"
 #include "ingest/table.hpp"
 
 namespace fleet::io {
@@ -38,13 +38,13 @@ struct Preview {
   std::vector<std::string> keys_;
 };
 
-/// The records of all the files, as the sources gather them.
+/// The records of all the files, as the sources gather them. Signals pass through an external sort:
+/// from `records.signals` to sorted blocks in a spill file, which `signals` merges.
 class Collector {
  public:
   Records records;
-  Spool* spool = nullptr;      ///< Where a source may leave its signals, if it never looks back.
-  std::unique_ptr<Tape> tape;  ///< While there is one, `add` writes to it.
-  bool as_written = false;     ///< Nothing is put in order of name.
+  bool may_spill = false;   ///< The source at work never looks back at `records.signals`.
+  bool as_written = false;  ///< Nothing is put in order of name.
 
   /// A signal on `host` that points at the current record.
   Signal signal(const Reading& reading, Stamp stamp, std::string_view host, SignalKind kind);
@@ -61,7 +61,15 @@ class Collector {
   NameId word(std::string_view text) {
     return text.empty() ? no_id : records.names.words.intern(text);
   }
-  void add(const Signal& signal) { tape ? tape->add(signal) : hold(signal); }
+  void add(const Signal& signal);
+  /// Takes over what another has read, which is the stretch of the file after `reading.line`.
+  void append(Collector& part, const Reading& reading);
+  /// All that were added, by time and then in the order of adding.
+  SignalStream signals();
+  /// Puts them through a stage once. It may change their times.
+  void rewrite(const std::function<void(SignalStream::Batch&)>& stage);
+  /// Refuses a time that a source has worked out, if a trace could not state it.
+  void check_last_times();
   /// Takes note that one record stands for `count` signals, before any is made.
   void expand(std::uint64_t count);
   void link(Uplink uplink);
@@ -75,12 +83,14 @@ class Collector {
   [[nodiscard]] bool has_times() const { return !first_timed_.file.empty(); }
 
  private:
-  void hold(const Signal& signal);
+  void spill();
   void check_clock(const Reading& reading, bool absolute);
 
-  static constexpr std::size_t most_signals = 100'000'000;
   static constexpr std::uint64_t most_expanded = 5'000'000;
 
+  std::shared_ptr<SpillFile> spill_file_ = std::make_shared<SpillFile>();
+  std::vector<MergeInput> blocks_;
+  Time last_time_ = 0;  ///< No signal in the blocks ends later.
   std::set<std::tuple<std::string, std::string, bool>> links_;
   Names lowered_nodes_;                      ///< With the ids of `records.names.nodes`.
   std::map<NodeId, std::string> spellings_;  ///< Where there are several, the one in lower case.
@@ -100,7 +110,7 @@ class Source {
   virtual void read(Reading& reading, Collector& collector) = 0;
   /// Adds what depends on all of its files.
   virtual void finish(Collector& /*collector*/) {}
-  /// Amends the signals of all sources, once they are in order and without duplicates.
+  /// Amends the signals of all sources, once they are without duplicates.
   virtual void amend(Collector& /*collector*/) {}
 };
 

@@ -33,7 +33,7 @@ struct LoadOptions {
   std::string from;                       ///< A date, or a time from the start: "180d".
   std::string to;                         ///< Likewise; what begins then is left out.
   std::optional<Policy> given_policy;     ///< In place of `policy` and the scenario's.
-  /// Lets `load_records` leave a long, sorted trace outside memory; see `Setup::source`.
+  /// Lets `load_records` leave long records outside memory; see `Setup::source`.
   bool stream = false;
   FileSystem files;
 };
@@ -44,11 +44,13 @@ struct Setup {
   Scenario scenario;
   Policy policy;
   std::vector<Expectation> expectations;
-  /// Null unless the trace is streamed. Then it is the `RunOptions::source` of one run, and the
-  /// scenario's `events` only outline the trace: they give its start, its end and its labels.
+  /// Null unless the records are streamed. Then it is the `RunOptions::source` of one run, and the
+  /// scenario has no `events`.
   std::shared_ptr<SignalSource> source;
-  Time start = 0;      ///< Absolute.
-  bool dated = false;  ///< Whether the input gave real dates.
+  Time last_event = 0;      ///< When the last event begins, streamed or not.
+  bool has_alerts = false;  ///< Some event is neither an outage nor a clearing one.
+  Time start = 0;           ///< Absolute.
+  bool dated = false;       ///< Whether the input gave real dates.
   std::string timezone = "UTC";
   bool pins_summary = false;               ///< `golden: summary`, in place of the whole log.
   bool synthetic = false;                  ///< The input says that it is.

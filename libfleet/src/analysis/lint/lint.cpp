@@ -57,7 +57,8 @@ class Linter {
         if (key == "guard") check_name(line.where, key, glob, guards);
       }
     }
-    for (std::string& sentence : config::past_the_end(setup)) {
+    for (std::string& sentence :
+         config::past_the_end(setup.name, setup.scenario, setup.last_event)) {
       add(where("duration"), LintCheck::after_the_end, std::move(sentence));
     }
   }
@@ -167,7 +168,7 @@ std::vector<LintFinding> lint(const std::string& input, const LoadOptions& optio
   if (!config::is_preset(input) && options.files.is_file(input)) {
     const yaml::Value root = yaml::parse(options.files.read(input), input);
     if (holds_scenario(root)) {
-      const Setup setup = config::read_setup(root, input, options, {}, &tree);
+      const Setup setup = config::read_setup(root, input, options, tree);
       const ExpectationJudge refuses_bad_lines(setup, reload_from_file(input, options));
       Linter linter(setup, tree.root);
       linter.check_policy({});

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "config/scenario.hpp"
+#include "sections.hpp"
 
 namespace fleet::io::config {
 namespace {
@@ -15,26 +15,26 @@ void declare_nodes(Keys& keys) {
   keys.raw("nodes", as::hosts.shape, "A host list of nodes.");
 }
 
-std::vector<NodeId> nodes_given(const Keys& keys, const Draft& draft) {
+std::vector<NodeId> nodes_given(const Keys& keys, const Context& context) {
   keys.one_of({"node", "nodes"}, true);
-  return draft.nodes(keys.at(keys.has("node") ? "node" : "nodes"));
+  return context.nodes(keys.at(keys.has("node") ? "node" : "nodes"));
 }
 
-void declare_initial_node(Keys& keys, Draft& draft) {
+void declare_initial_node(Keys& keys, const Context& context, std::vector<InitialNode>& nodes) {
   InitialNode initial;
   declare_nodes(keys);
   keys.add("state", initial.state, as::choice<State>, "Its state at the start.");
   const Value* const until = keys.raw("until", time_shape, "When its ticket closes.");
   keys.add("probation", initial.probation, as::duration, "What is left of its probation.");
   if (!keys.done()) return;
-  if (until != nullptr) initial.until = draft.time(*until);
-  for (const NodeId node : nodes_given(keys, draft)) {
+  if (until != nullptr) initial.until = context.clock.time(*until);
+  for (const NodeId node : nodes_given(keys, context)) {
     initial.node = node;
-    draft.scenario.initial.nodes.push_back(initial);
+    nodes.push_back(initial);
   }
 }
 
-void declare_past_repair(Keys& keys, Draft& draft) {
+void declare_past_repair(Keys& keys, const Context& context, std::vector<PastRepair>& history) {
   PastRepair repair;
   SignalText alert;
   keys.require({"ago", "action"});
@@ -44,23 +44,22 @@ void declare_past_repair(Keys& keys, Draft& draft) {
   declare_alert(keys, alert);
   keys.add("gpu", alert.gpu, as::text, "The GPU that the alert named.");
   if (!keys.done()) return;
-  const std::vector<Action>& actions = draft.scenario.world.actions;
-  if (find_named(actions, repair.action) == nullptr) {
-    keys.at("action").refuse(unknown_word("action", repair.action, names_in(actions)));
+  if (find_named(context.actions, repair.action) == nullptr) {
+    keys.at("action").refuse(unknown_word("action", repair.action, names_in(context.actions)));
   }
   if (alert.kind || alert.code || !alert.name.empty() || !alert.gpu.empty()) {
-    repair.alert = draft.signal(alert, keys.value());
+    repair.alert = alert.intern(context.names, keys.value());
   }
-  for (const NodeId node : nodes_given(keys, draft)) {
+  for (const NodeId node : nodes_given(keys, context)) {
     repair.node = node;
     if (repair.alert) repair.alert->node = node;
-    draft.scenario.initial.history.push_back(repair);
+    history.push_back(repair);
   }
 }
 
 }  // namespace
 
-void declare_event(Keys& keys, Draft& draft) {
+void declare_event(Keys& keys, const Context& context, std::vector<Signal>& events) {
   SignalText text;
   Duration lasts = never;
   Duration every = 0;
@@ -78,19 +77,18 @@ void declare_event(Keys& keys, Draft& draft) {
   keys.add("times", times, as::positive_count, "This many in all.");
   if (!keys.done()) return;
 
-  Signal signal = draft.signal(text, keys.value());
+  Signal signal = text.intern(context.names, keys.value());
   signal.clears = clears;
-  const Time first = draft.time(*at);
+  const Time first = context.clock.time(*at);
   keys.one_of({"until", "lasts"}, false);
-  if (until != nullptr) lasts = draft.time(*until) - first;
+  if (until != nullptr) lasts = context.clock.time(*until) - first;
   if (lasts < 0) keys.at("until").refuse("'until' is before 'at'");
   if (keys.has("every") != keys.has("times"))
     keys.value().refuse("'every' and 'times' go together");
   if (every > 0 && times - 1 > (longest_duration - first) / every) {
     keys.at("times").refuse("the repeats run past the limit of 1,000 years");
   }
-  const std::vector<NodeId> nodes = nodes_given(keys, draft);
-  std::vector<Signal>& events = draft.scenario.events;
+  const std::vector<NodeId> nodes = nodes_given(keys, context);
   if (events.size() + nodes.size() * times > most_written_events) {
     keys.value().refuse("the events are past the limit of 10,000,000; put bulk data in a trace");
   }
@@ -104,7 +102,7 @@ void declare_event(Keys& keys, Draft& draft) {
   }
 }
 
-void declare_order(Keys& keys, Draft& draft) {
+void declare_order(Keys& keys, const Context& context, std::vector<ScriptedOrder>& orders) {
   ScriptedOrder order;
   keys.require({"at", "do"});
   const Value* const at = keys.raw("at", time_shape, "When.");
@@ -127,31 +125,29 @@ void declare_order(Keys& keys, Draft& draft) {
     if (applies || !keys.has(key)) continue;
     keys.at(key).refuse(fmt::format("'{}' does not apply to {}", key, name_of(order.deed)));
   }
-  order.at = draft.time(*at);
-  for (const NodeId node : on_nodes ? nodes_given(keys, draft) : std::vector{no_id}) {
+  order.at = context.clock.time(*at);
+  for (const NodeId node : on_nodes ? nodes_given(keys, context) : std::vector{no_id}) {
     order.node = node;
-    draft.scenario.orders.push_back(order);
+    orders.push_back(order);
   }
 }
 
-void declare_initial(Keys& keys, Draft& draft) {
-  Initial& initial = draft.scenario.initial;
+void declare_initial(Keys& keys, const Context& context, Initial& initial) {
   keys.sequence("nodes", "Nodes that are not simply Healthy.",
-                [&](Keys& inner) { declare_initial_node(inner, draft); });
+                [&](Keys& inner) { declare_initial_node(inner, context, initial.nodes); });
   keys.sequence("history", "Repairs before the start.",
-                [&](Keys& inner) { declare_past_repair(inner, draft); });
+                [&](Keys& inner) { declare_past_repair(inner, context, initial.history); });
   keys.add("tripped", initial.tripped, as::text, "Guards that are tripped.");
   if (!keys.done()) return;
-  std::vector<bool> seen(draft.scenario.fleet.size());
+  std::vector<bool> seen(context.fleet.size());
   for (const InitialNode& each : initial.nodes) {
     if (seen[each.node]) {
-      keys.at("nodes").refuse(fmt::format("the node '{}' has two initial states",
-                                          draft.scenario.names.nodes[each.node]));
+      keys.at("nodes").refuse(
+          fmt::format("the node '{}' has two initial states", context.names.nodes[each.node]));
     }
     seen[each.node] = true;
   }
-  std::stable_sort(initial.history.begin(), initial.history.end(),
-                   [](const PastRepair& a, const PastRepair& b) { return a.ago > b.ago; });
+  std::ranges::stable_sort(initial.history, std::greater(), &PastRepair::ago);
 }
 
 }  // namespace fleet::io::config

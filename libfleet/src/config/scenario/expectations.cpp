@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "config/scenario.hpp"
 #include "fleet/io/fields.hpp"
+#include "sections.hpp"
 #include "util/files.hpp"
 #include "util/scalars.hpp"
 
@@ -32,7 +32,7 @@ Bounds read_bounds(const Value& value) {
   return {least, most};
 }
 
-void declare_occurrence(Keys& keys, Draft& draft, Occurrence& occurrence, bool happens) {
+void declare_occurrence(Keys& keys, const Clock& clock, Occurrence& occurrence, bool happens) {
   keys.shared_as(happens ? "happens" : "never");
   for (const std::string_view name : field_names) {
     keys.raw(name, as::text.shape, "A glob for this key of the JSON log.");
@@ -47,9 +47,9 @@ void declare_occurrence(Keys& keys, Draft& draft, Occurrence& occurrence, bool h
   }
   keys.one_of({"at", "after"}, false);
   keys.one_of({"at", "before"}, false);
-  if (at != nullptr) occurrence.from = occurrence.until = draft.time(*at);
-  if (from != nullptr) occurrence.from = draft.time(*from);
-  if (until != nullptr) occurrence.until = draft.time(*until);
+  if (at != nullptr) occurrence.from = occurrence.until = clock.time(*at);
+  if (from != nullptr) occurrence.from = clock.time(*from);
+  if (until != nullptr) occurrence.until = clock.time(*until);
   if (occurrence.until < occurrence.from)
     keys.at("before").refuse("'before' is earlier than 'after'");
   occurrence.times = happens ? Bounds{.least = 1} : Bounds{0, 0};
@@ -65,18 +65,17 @@ std::string member_text(const Value& parent, const Value& member) {
 
 }  // namespace
 
-void declare_expectation(Keys& keys, Draft& draft) {
+void declare_expectation(Keys& keys, const Context& context, const Physics& world,
+                         const FileSystem& files, std::vector<Expectation>& expectations) {
   std::string under;
   std::string property;
   PropertyClaim built_in;
   const auto expect = [&](const Value& where, std::string text, auto claim) {
-    draft.setup.expectations.push_back(
-        {where.where(), std::move(text), under, std::move(claim), property});
+    expectations.push_back({where.where(), std::move(text), under, std::move(claim), property});
   };
   keys.add("under", under, as::text, "A preset or a policy file to run this line under.");
   if (!under.empty()) {
-    check_world(draft.scenario.world,
-                read_policy(resolve_policy(keys.at("under"), draft.options.files)), nullptr);
+    check_world(world, read_policy(resolve_policy(keys.at("under"), files)), nullptr);
     if (!is_preset(under)) under = beside(keys.at("under").where().file, under);
   }
   declare_property(keys, property, built_in);
@@ -86,7 +85,7 @@ void declare_expectation(Keys& keys, Draft& draft) {
     keys.section(key, happens ? "A decision that must be made." : "A decision that must not.",
                  [&, happens, key](Keys& inner) {
                    Occurrence occurrence;
-                   declare_occurrence(inner, draft, occurrence, happens);
+                   declare_occurrence(inner, context.clock, occurrence, happens);
                    if (!inner.reading()) return;
                    expect(inner.value(), fmt::format("{}: {}", key, to_one_line(inner.value())),
                           std::move(occurrence));
@@ -103,7 +102,7 @@ void declare_expectation(Keys& keys, Draft& draft) {
              FigureBound{as::choice<Figure>.read(key_of(member)), read_bounds(member)});
     }
   });
-  const std::size_t before = draft.setup.expectations.size();
+  const std::size_t before = expectations.size();
   if (!keys.done()) return;
   if (settle_property(keys, property, built_in)) {
     Value line = keys.value();
@@ -113,10 +112,10 @@ void declare_expectation(Keys& keys, Draft& draft) {
   if (final != nullptr) {
     for (const Value& member : final->items) {
       expect(member, member_text(*final, member),
-             FinalState{draft.nodes(key_of(member)), as::choice<State>.read(member)});
+             FinalState{context.nodes(key_of(member)), as::choice<State>.read(member)});
     }
   }
-  if (draft.setup.expectations.size() == before) {
+  if (expectations.size() == before) {
     keys.value().refuse(
         "the line expects nothing; give 'final', 'happens', 'never', 'summary' or 'property'");
   }

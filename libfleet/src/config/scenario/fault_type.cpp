@@ -7,18 +7,18 @@
 namespace fleet::io::config {
 namespace {
 
-enum class Gravity : std::uint8_t { harmless, crashes, fatal };
+enum class Severity : std::uint8_t { harmless, crashes, fatal };
 
-Gravity gravity_of(const Signal& signal) {
+Severity severity_of(const Signal& signal) {
   using enum SignalKind;
-  if (signal.kind == off_bus || signal.kind == memory_ecc) return Gravity::fatal;
+  if (signal.kind == off_bus || signal.kind == memory_ecc) return Severity::fatal;
   if (signal.kind == app_fault || signal.kind == sxid || signal.kind == outage) {
-    return Gravity::crashes;
+    return Severity::crashes;
   }
   const auto facts = catalog_xids().find(signal.code);
-  if (signal.kind != xid || facts == catalog_xids().end()) return Gravity::harmless;
-  if (needs_repair(facts->second)) return Gravity::fatal;
-  return facts->second.action == "RESTART_APP" ? Gravity::crashes : Gravity::harmless;
+  if (signal.kind != xid || facts == catalog_xids().end()) return Severity::harmless;
+  if (needs_repair(facts->second)) return Severity::fatal;
+  return facts->second.action == "RESTART_APP" ? Severity::crashes : Severity::harmless;
 }
 
 void declare_timing(Keys& keys, Symptom& symptom) {
@@ -27,13 +27,13 @@ void declare_timing(Keys& keys, Symptom& symptom) {
   keys.add("chance", symptom.chance, as::chance, "That a given fault gives the signal at all.");
 }
 
-void declare_symptom(Keys& keys, Draft& draft, Symptom& symptom) {
+void declare_symptom(Keys& keys, Vocabulary& names, Symptom& symptom) {
   SignalText text;
   keys.shorthand("kind");
   keys.require({"kind"});
   declare_signal(keys, text);
   declare_timing(keys, symptom);
-  if (keys.done()) symptom.signal = draft.signal(text, keys.value());
+  if (keys.done()) symptom.signal = text.intern(names, keys.value());
 }
 
 std::string usual_name(const FaultType& type, const Names& words) {
@@ -46,23 +46,24 @@ std::string usual_name(const FaultType& type, const Names& words) {
 
 }  // namespace
 
-FaultKeys::FaultKeys(Keys& keys, Draft& draft, bool recorded)
-    : keys_(keys), draft_(draft), recorded_(recorded) {
+FaultKeys::FaultKeys(Keys& keys, const std::vector<Action>& actions, Vocabulary& names,
+                     FaultTypes& types, bool recorded)
+    : keys_(keys), actions_(actions), names_(names), types_(types), recorded_(recorded) {
   if (const Value* base =
           keys.raw("type", as::text.shape, "An entry of fault_types to start from.")) {
-    const Id found = draft.type_names.find(as::text.read(*base));
+    const Id found = types.named.find(as::text.read(*base));
     if (found == no_id) {
-      base->refuse(unknown_word("fault type", base->text, words_of(draft.type_names.all())));
+      base->refuse(unknown_word("fault type", base->text, words_of(types.named.all())));
     }
-    type = draft.scenario.fault_types[found];
+    type = types.all[found];
   }
   if (recorded) {
     keys.add("name", signal.name, as::text, "What results call it.");
   } else {
     declare_signal(keys, signal);
-    declare_timing(keys, brief_);
+    declare_timing(keys, shorthand_);
     keys.sequence("signals", "Its signals in full; it may give none.",
-                  [this](Keys& inner) { declare_symptom(inner, draft_, listed_.emplace_back()); });
+                  [this](Keys& inner) { declare_symptom(inner, names_, listed_.emplace_back()); });
   }
   keys.add("effect", type.effect, as::choice<Effect>, "What it does to the node and its job.");
   keys.add("origin", type.origin, as::choice<Origin>, "Whose trouble it is.");
@@ -90,8 +91,8 @@ void FaultKeys::settle_signals() {
   if (signal.kind) {
     SignalText own = signal;
     if (*signal.kind < SignalKind::condition) own.name.clear();  // It only names the fault.
-    brief_.signal = draft_.signal(own, keys_.value());
-    listed_ = {brief_};
+    shorthand_.signal = own.intern(names_, keys_.value());
+    listed_ = {shorthand_};
   }
   if (signal.kind || keys_.has("signals")) type.signals = listed_;
   if (keys_.has("type")) return;
@@ -99,12 +100,12 @@ void FaultKeys::settle_signals() {
     if (keys_.has("effect") || keys_.has("signals")) return;
     keys_.value().refuse("a fault needs 'kind', 'signals', 'effect' or 'type'");
   }
-  Gravity gravity = Gravity::harmless;
-  for (const Symptom& each : type.signals) gravity = std::max(gravity, gravity_of(each.signal));
-  if (type.origin == Origin::noise) gravity = Gravity::harmless;
-  if (!keys_.has("effect") && gravity == Gravity::harmless) type.effect = Effect::none;
+  Severity severity = Severity::harmless;
+  for (const Symptom& each : type.signals) severity = std::max(severity, severity_of(each.signal));
+  if (type.origin == Origin::noise) severity = Severity::harmless;
+  if (!keys_.has("effect") && severity == Severity::harmless) type.effect = Effect::none;
   if (!keys_.has("plugin_knows")) {
-    type.plugin_knows = gravity == Gravity::fatal && type.effect == Effect::kills;
+    type.plugin_knows = severity == Severity::fatal && type.effect == Effect::kills;
   }
 }
 
@@ -113,7 +114,7 @@ void FaultKeys::settle_cure(bool shared_cause) {
   if (!keys_.has("type") && !keys_.has("cured_by") && ends && type.lasts != never) {
     type.cured_by = cured_by_time;
   }
-  Words cures = names_in(draft_.scenario.world.actions);
+  Words cures = names_in(actions_);
   cures.insert(cures.end(), {cured_by_person, cured_by_time});
   if (std::find(cures.begin(), cures.end(), type.cured_by) == cures.end()) {
     keys_.at("cured_by").refuse(unknown_word("cure", type.cured_by, cures));
@@ -133,9 +134,9 @@ Id FaultKeys::add(bool shared_cause) {
   }
   if (type.speed == 0) keys_.at("speed").expected("more than 0");
   if (!signal.name.empty()) type.name = signal.name;
-  if (type.name.empty()) type.name = usual_name(type, draft_.scenario.names.words);
-  draft_.scenario.fault_types.push_back(type);
-  return static_cast<Id>(draft_.scenario.fault_types.size() - 1);
+  if (type.name.empty()) type.name = usual_name(type, names_.words);
+  types_.all.push_back(type);
+  return static_cast<Id>(types_.all.size() - 1);
 }
 
 }  // namespace fleet::io::config

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "config/scenario.hpp"
+#include "sections.hpp"
 
 namespace fleet::io::config {
 
@@ -11,9 +11,10 @@ namespace fleet::io::config {
 class FaultKeys {
  public:
   /// Where signals are `recorded`, the fault states none of its own.
-  FaultKeys(Keys& keys, Draft& draft, bool recorded = false);
+  FaultKeys(Keys& keys, const std::vector<Action>& actions, Vocabulary& names, FaultTypes& types,
+            bool recorded = false);
 
-  /// After `Keys::done`: fills in the defaults, and adds the type to the scenario.
+  /// After `Keys::done`: fills in the defaults, and adds the type to `types`.
   Id add(bool shared_cause = false);
 
   FaultType type;
@@ -24,9 +25,11 @@ class FaultKeys {
   void settle_cure(bool shared_cause);
 
   Keys& keys_;
-  Draft& draft_;
+  const std::vector<Action>& actions_;
+  Vocabulary& names_;
+  FaultTypes& types_;
   bool recorded_;
-  Symptom brief_;
+  Symptom shorthand_;
   std::vector<Symptom> listed_;
 };
 

@@ -3,15 +3,16 @@
 #include <algorithm>
 
 #include "fault_type.hpp"
+#include "stages.hpp"
 #include "util/files.hpp"
 
 namespace fleet::io::config {
 namespace {
 
 /// `node`, `nodes`, `link` and `rack`.
-class Victims {
+class FaultTargets {
  public:
-  explicit Victims(Keys& keys)
+  explicit FaultTargets(Keys& keys)
       : node_(keys.raw("node", as::hosts.shape, "The node that it strikes.")),
         nodes_(keys.raw("nodes", as::hosts.shape, "A host list of nodes.")),
         link_(keys.raw("link", as::hosts.shape, "Every node at or below this cable or switch.")),
@@ -19,12 +20,13 @@ class Victims {
 
   [[nodiscard]] bool share_a_part() const { return link_ != nullptr || rack_ != nullptr; }
 
-  [[nodiscard]] std::vector<NodeId> read(const Keys& keys, const Draft& draft, bool needed) const {
+  [[nodiscard]] std::vector<NodeId> read(const Keys& keys, const Context& context,
+                                         bool needed) const {
     keys.one_of({"node", "nodes", "link", "rack"}, needed);
-    if (link_ != nullptr) return below(*link_, PartKind::link, draft.scenario.fleet);
-    if (rack_ != nullptr) return below(*rack_, PartKind::rack, draft.scenario.fleet);
-    if (node_ != nullptr) return draft.nodes(*node_);
-    return nodes_ != nullptr ? draft.nodes(*nodes_) : std::vector<NodeId>{};
+    if (link_ != nullptr) return below(*link_, PartKind::link, context.fleet);
+    if (rack_ != nullptr) return below(*rack_, PartKind::rack, context.fleet);
+    if (node_ != nullptr) return context.nodes(*node_);
+    return nodes_ != nullptr ? context.nodes(*nodes_) : std::vector<NodeId>{};
   }
 
  private:
@@ -57,9 +59,10 @@ void check_ends(const Keys& keys, const FaultType& type) {
 }
 
 /// The most signals that one fault of the type can give.
-double most_signals(const Draft& draft, const FaultType& type) {
+double most_signals(const Context& context, const FaultType& type) {
   double count = 1;
-  for (const Symptom& symptom : type.signals) count += draft.repeats(symptom.every, type.lasts);
+  for (const Symptom& symptom : type.signals)
+    count += context.limit.repeats(symptom.every, type.lasts);
   return count;
 }
 
@@ -75,103 +78,111 @@ void check_onset_scope(const Keys& keys, const std::string& per, const Fleet& fl
   }
 }
 
-void declare_assumption(Keys& keys, Draft& draft) {
-  Assumption assumption;
+void declare_assumption(Keys& keys, const std::vector<Action>& actions, Vocabulary& names,
+                        FaultTypes& types, Assumption& assumption) {
   keys.require({"match"});
   keys.sequence("match", assumption.match, declare_match, "The recorded signals.");
   keys.add("longer_than", assumption.longer_than, as::duration, "Only records longer than this.");
-  FaultKeys fault(keys, draft, true);
-  if (!keys.done()) return;
-  assumption.type = fault.add();
-  draft.scenario.inference.assumptions.push_back(std::move(assumption));
+  FaultKeys fault(keys, actions, names, types, true);
+  if (keys.done()) assumption.type = fault.add();
 }
 
 }  // namespace
 
-void declare_fault_type(Keys& keys, Draft& draft) {
-  FaultKeys fault(keys, draft);
+void declare_fault_type(Keys& keys, const Context& context, FaultTypes& types) {
+  FaultKeys fault(keys, context.actions, context.names, types);
   if (!keys.done()) return;
-  draft.scenario.fault_types[fault.add()].name = keys.value().key;
-  draft.type_names.intern(keys.value().key);
+  types.all[fault.add()].name = keys.value().key;
+  types.named.intern(keys.value().key);
 }
 
-void declare_fault(Keys& keys, Draft& draft) {
+void declare_fault(Keys& keys, const Context& context, FaultTypes& types,
+                   std::vector<Fault>& faults) {
   Fault fault;
   keys.require({"at"});
   const Value* const at = keys.raw("at", time_shape, "The onset.");
   const Value* const until = keys.raw("until", time_shape, "When it ends by itself.");
-  const Victims victims(keys);
+  const FaultTargets targets(keys);
   keys.add("spread", fault.spread, as::duration, "The nodes are struck in turn over this time.");
-  FaultKeys what(keys, draft);
+  FaultKeys what(keys, context.actions, context.names, types);
   if (!keys.done()) return;
 
-  fault.at = draft.time(*at);
-  fault.nodes = victims.read(keys, draft, true);
+  fault.at = context.clock.time(*at);
+  fault.nodes = targets.read(keys, context, true);
   keys.one_of({"lasts", "until"}, false);
-  if (until != nullptr) what.type.lasts = draft.time(*until) - fault.at;
+  if (until != nullptr) what.type.lasts = context.clock.time(*until) - fault.at;
   if (what.type.lasts < 0) keys.at("until").refuse("'until' is before 'at'");
-  if (!what.signal.gpu.empty()) fault.gpu = draft.scenario.names.words.intern(what.signal.gpu);
-  fault.type = what.add(victims.share_a_part());
+  if (!what.signal.gpu.empty()) fault.gpu = context.names.words.intern(what.signal.gpu);
+  fault.type = what.add(targets.share_a_part());
   check_ends(keys, what.type);
-  draft.expect_signals(static_cast<double>(fault.nodes.size()) * most_signals(draft, what.type),
+  context.limit.expect(static_cast<double>(fault.nodes.size()) * most_signals(context, what.type),
                        keys.value());
-  draft.scenario.faults.push_back(std::move(fault));
+  faults.push_back(std::move(fault));
 }
 
-void declare_random_fault(Keys& keys, Draft& draft) {
+void declare_random_fault(Keys& keys, const Context& context, FaultTypes& types,
+                          std::vector<RandomFault>& faults) {
   RandomFault fault;
   keys.require({"per_1000_node_days"});
   keys.add("per_1000_node_days", fault.per_1000_node_days, as::amount, "The mean rate.");
   keys.add("shape", fault.shape, as::amount, "Of a Weibull distribution; 1 is the exponential.");
-  const Victims victims(keys);
+  const FaultTargets targets(keys);
   keys.add("per", fault.per, as::text, "node, or a label whose nodes are struck together.");
   keys.add("spread", fault.spread, as::duration, "They are struck in turn over this time.");
   keys.add("offenders", fault.offenders, as::chance, "The share of nodes that fail more often.");
   keys.add("offender_factor", fault.offender_factor, as::amount, "How many times as often.");
   const Value* const from = keys.raw("from", time_shape, "No onset before this.");
   const Value* const until = keys.raw("until", time_shape, "No onset after this.");
-  FaultKeys what(keys, draft);
+  FaultKeys what(keys, context.actions, context.names, types);
   if (!keys.done()) return;
 
-  Scenario& scenario = draft.scenario;
-  if (!scenario.duration)
+  if (!context.limit.duration)
     keys.value().refuse("random faults never end, so the run needs 'duration'");
   if (fault.shape < 0.2 || fault.shape > 20) keys.at("shape").expected("from 0.2 to 20");
   if (fault.offender_factor < 1) keys.at("offender_factor").expected("1 or more");
-  if (from != nullptr) fault.from = draft.time(*from);
-  if (until != nullptr) fault.until = draft.time(*until);
+  if (from != nullptr) fault.from = context.clock.time(*from);
+  if (until != nullptr) fault.until = context.clock.time(*until);
   if (fault.until < fault.from) keys.at("until").refuse("'until' is before 'from'");
-  fault.nodes = victims.read(keys, draft, false);
-  check_onset_scope(keys, fault.per, scenario.fleet);
+  fault.nodes = targets.read(keys, context, false);
+  check_onset_scope(keys, fault.per, context.fleet);
   fault.type = what.add(fault.per != "node");
   check_ends(keys, what.type);
-  const std::size_t nodes = fault.nodes.empty() ? scenario.fleet.size() : fault.nodes.size();
+  const std::size_t nodes = fault.nodes.empty() ? context.fleet.size() : fault.nodes.size();
   const double each =
-      fault.per_1000_node_days / 1000 * draft.repeats(day, fault.until - fault.from);
+      fault.per_1000_node_days / 1000 * context.limit.repeats(day, fault.until - fault.from);
   // Where only a repair ends the repeats, their number is up to the policy.
-  const double signals = what.type.lasts == never ? 1 : most_signals(draft, what.type);
-  draft.expect_signals(static_cast<double>(nodes) * each * signals, keys.value());
-  draft.expect_signals(most_signals(draft, what.type), keys.value());
-  scenario.random_faults.push_back(std::move(fault));
+  const double signals = what.type.lasts == never ? 1 : most_signals(context, what.type);
+  context.limit.expect(static_cast<double>(nodes) * each * signals, keys.value());
+  context.limit.expect(most_signals(context, what.type), keys.value());
+  faults.push_back(std::move(fault));
 }
 
-void declare_inference(Keys& keys, Draft& draft) {
-  Inference& inference = draft.scenario.inference;
+void declare_inference(Keys& keys, const Context& context, FaultTypes& types, Inference& inference,
+                       Outlook& outlook) {
   keys.shorthand("assumptions");
   keys.sequence("assumptions", "What lies behind recorded signals; tried before the built-in ones.",
-                [&](Keys& inner) { declare_assumption(inner, draft); });
+                [&](Keys& inner) {
+                  declare_assumption(inner, context.actions, context.names, types,
+                                     inference.assumptions.emplace_back());
+                });
   keys.add("gap", inference.gap, as::duration, "Related signals this close are one fault.");
   keys.add("repair_scale", inference.repair_scale, as::amount, "Scales recorded repair times.");
-  keys.add("outlook", draft.outlook, as::choice<Outlook>, "Shades all the assumptions one way.");
+  keys.add("outlook", outlook, as::choice<Outlook>, "Shades all the assumptions one way.");
   keys.add("repair_time", inference.repair_time, as::duration, "Replaces recorded repair times.");
   if (keys.done() && inference.repair_scale > 1000)
     keys.at("repair_scale").expected("at most 1000");
 }
 
-void add_usual_assumptions(Draft& draft) {
+std::vector<FaultType> add_usual_assumptions(FaultTypes types, const Physics& world,
+                                             Vocabulary& names, Inference& inference) {
   static const Value table =
       yaml::parse(embedded("tables/faults.yaml").value_or(""), "tables/faults.yaml");
-  Keys::read(table, [&](Keys& keys) { declare_inference(keys, draft); });
+  for (const Value& entry : table.find("assumptions")->items) {
+    Keys::read(entry, [&](Keys& keys) {
+      declare_assumption(keys, world.actions, names, types, inference.assumptions.emplace_back());
+    });
+  }
+  return std::move(types.all);
 }
 
 }  // namespace fleet::io::config

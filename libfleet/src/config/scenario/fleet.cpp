@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "config/scenario.hpp"
+#include "ingest/period.hpp"
+#include "stages.hpp"
 #include "util/scalars.hpp"
 
 namespace fleet::io::config {
@@ -23,69 +24,46 @@ void check_dealing(const Keys& keys, const std::string& key, std::size_t names, 
                           counted((nodes + per - 1) / per, key), key, names));
 }
 
-void add_group(Draft& draft, NodeGroup group, std::vector<std::string> links) {
-  draft.scenario.fleet.groups.push_back(std::move(group));
-  draft.plan.links.push_back(std::move(links));
+void add_group(FleetPlan& plan, NodeGroup group, std::vector<std::string> links) {
+  plan.fleet.groups.push_back(std::move(group));
+  plan.links.push_back(std::move(links));
 }
 
-void fleet_from_traces(Draft& draft) {
-  Names& nodes = draft.scenario.names.nodes;
+/// Returns the nodes that a topology or a node list has.
+Names add_recorded_nodes(const std::vector<Trace>& traces, Names& nodes) {
   Names listed;
-  for (const Trace& trace : draft.traces) {
-    for (const std::string& name : trace.records.names.nodes.all()) nodes.intern(name);
-    for (const std::string& name : trace.records.listed_nodes) listed.intern(name);
-    for (const Uplink& uplink : trace.records.topology) {
+  for (const Trace& trace : traces) {
+    const Records& records = trace.stream->records;
+    for (const std::string& name : records.names.nodes.all()) nodes.intern(name);
+    for (const std::string& name : records.listed_nodes) listed.intern(name);
+    for (const Uplink& uplink : records.topology) {
       if (uplink.from_node) listed.intern(nodes[nodes.intern(uplink.from)]);
     }
   }
-  draft.setup.only_recorded_nodes = listed.size() < nodes.size();
-  if (listed.size() == 0 || !draft.setup.only_recorded_nodes || draft.options.nodes) return;
-  const auto unlisted = [&](const std::string& name) { return listed.find(name) == no_id; };
-  draft.setup.warnings.push_back(
-      fmt::format("the topology or node list lacks '{}', so it does not give the fleet's size",
-                  *std::ranges::find_if(nodes.all(), unlisted)));
-}
-
-/// Gives the fleet the nodes that have no group yet, and those that `--nodes` adds.
-void complete_fleet(Draft& draft) {
-  Setup& setup = draft.setup;
-  Names& nodes = draft.scenario.names.nodes;
-  Fleet& fleet = draft.scenario.fleet;
-  pad_fleet(nodes, draft.options.nodes);
-  if (fleet.size() < nodes.size()) {
-    fleet.group_of.resize(nodes.size(), static_cast<Id>(fleet.groups.size()));
-    add_group(draft, {}, {});
-  }
-  if (draft.options.nodes) setup.only_recorded_nodes = false;
-  if (!setup.only_recorded_nodes) return;
-  setup.warnings.push_back(fmt::format(
-      "the records name {}, and nodes that never failed are missing; {}",
-      counted(nodes.size(), "node"),
-      setup.bare ? "the figures that rest on the fleet's size are unknown without --nodes"
-                 : "percentage limits and jobs see only those, until 'fleet' has them all"));
+  return listed;
 }
 
 /// Gives each node that the records plug into a switch a group with that link.
-void plug_in_recorded(Draft& draft) {
+void plug_in_recorded(const std::vector<Trace>& traces, FleetPlan& plan) {
   std::map<NodeId, std::vector<std::string>> recorded;
-  for (const Trace& trace : draft.traces) {
-    for (const Uplink& uplink : trace.records.topology) {
+  for (const Trace& trace : traces) {
+    for (const Uplink& uplink : trace.stream->records.topology) {
       if (!uplink.from_node) {
-        draft.plan.cables.push_back({uplink.from, uplink.to, trace.where});
-      } else if (const NodeId node = draft.scenario.names.nodes.find(uplink.from); node != no_id) {
+        plan.cables.push_back({uplink.from, uplink.to, trace.where});
+      } else if (const NodeId node = plan.nodes.find(uplink.from); node != no_id) {
         recorded[node].push_back(uplink.to);
       }
     }
   }
-  Fleet& fleet = draft.scenario.fleet;
+  Fleet& fleet = plan.fleet;
   std::map<std::pair<Id, std::vector<std::string>>, Id> groups;
   for (const auto& [node, more] : recorded) {
     Id& group = fleet.group_of[node];
     const auto [found, added] = groups.try_emplace({group, more}, fleet.groups.size());
     if (added) {
-      std::vector<std::string> links = draft.plan.links[group];
+      std::vector<std::string> links = plan.links[group];
       links.insert(links.end(), more.begin(), more.end());
-      add_group(draft, fleet.groups[group], std::move(links));
+      add_group(plan, fleet.groups[group], std::move(links));
     }
     group = found->second;
   }
@@ -93,7 +71,7 @@ void plug_in_recorded(Draft& draft) {
 
 }  // namespace
 
-void declare_fleet_line(Keys& keys, Draft& draft) {
+void declare_fleet_line(Keys& keys, FleetPlan& plan) {
   NodeGroup group;
   std::vector<std::string> hosts;
   std::vector<std::string> links;
@@ -126,7 +104,7 @@ void declare_fleet_line(Keys& keys, Draft& draft) {
   if (group.labels.contains("link")) keys.at("labels").refuse("write 'link' beside 'nodes'");
   if (!model.empty()) group.labels["model"] = model;
   if (!pool.empty()) group.labels["pool"] = pool;
-  Fleet& fleet = draft.scenario.fleet;
+  Fleet& fleet = plan.fleet;
   if (fleet.size() + hosts.size() > most_nodes) {
     keys.value().refuse("the fleet is past the limit of 1,000,000 nodes");
   }
@@ -134,48 +112,68 @@ void declare_fleet_line(Keys& keys, Draft& draft) {
     const auto turns = [&](std::uint32_t per) { return per != 0 && index % per == 0; };
     if (index == 0 || turns(per_link) || turns(per_rack)) {
       if (!racks.empty()) group.labels["rack"] = dealt(racks, per_rack, index)[0];
-      add_group(draft, group, dealt(links, per_link, index));
+      add_group(plan, group, dealt(links, per_link, index));
     }
-    if (draft.scenario.names.nodes.intern(hosts[index]) != fleet.size()) {
+    if (plan.nodes.intern(hosts[index]) != fleet.size()) {
       keys.at("nodes").refuse(fmt::format("the node '{}' is in the fleet twice", hosts[index]));
     }
     fleet.group_of.push_back(static_cast<Id>(fleet.groups.size() - 1));
   }
 }
 
-void declare_switch(Keys& keys, Draft& draft) {
+void declare_switch(Keys& keys, std::vector<Cable>& cables) {
   std::vector<std::string> switches;
   std::vector<std::string> uplinks{""};
   keys.require({"switch"});
   keys.add("switch", switches, as::hosts, "A switch, or a host list of them.");
   keys.add("uplinks", uplinks, as::hosts, "The switches that each plugs into.");
   if (!keys.done()) return;
-  if (draft.plan.cables.size() + switches.size() * uplinks.size() > most_nodes) {
+  if (cables.size() + switches.size() * uplinks.size() > most_nodes) {
     keys.value().refuse("the topology is past the limit of 1,000,000 cables");
   }
   for (const std::string& name : switches) {
     for (const std::string& uplink : uplinks) {
-      draft.plan.cables.push_back({name, uplink, keys.value().where()});
+      cables.push_back({name, uplink, keys.value().where()});
     }
   }
 }
 
-void settle_fleet(Draft& draft, const Value& root) {
-  Fleet& fleet = draft.scenario.fleet;
-  const bool from_traces = fleet.size() == 0 && !draft.traces.empty();
-  if (from_traces) fleet_from_traces(draft);
-  if (from_traces || draft.setup.only_recorded_nodes) {
-    complete_fleet(draft);
-  } else if (draft.options.nodes) {
-    draft.setup.warnings.push_back(
-        fmt::format("--nodes is not used, since {} has a fleet", draft.setup.name));
+FleetPlan complete_fleet(FleetPlan plan, const std::vector<Trace>& traces,
+                         std::optional<std::uint32_t> size, const std::string& name, bool bare,
+                         Sentences& warnings) {
+  Names& nodes = plan.nodes;
+  const bool from_traces = nodes.size() == 0 && !traces.empty();
+  if (from_traces) {
+    const Names listed = add_recorded_nodes(traces, nodes);
+    plan.partial = listed.size() < nodes.size();
+    const auto unlisted = [&](const std::string& node) { return listed.find(node) == no_id; };
+    if (listed.size() > 0 && plan.partial && !size) {
+      warnings.push_back(
+          fmt::format("the topology or node list lacks '{}', so it does not give the fleet's size",
+                      *std::ranges::find_if(nodes.all(), unlisted)));
+    }
   }
-  if (from_traces && fleet.size() == 0) {
-    throw Error({draft.setup.name}, "the records name no node; give the fleet's size with --nodes");
+  if (size && !from_traces && !plan.partial) {
+    warnings.push_back(fmt::format("--nodes is not used, since {} has a fleet", name));
+  } else if (size) {
+    pad_fleet(nodes, size);
+    plan.partial = false;
+  } else if (plan.partial) {
+    warnings.push_back(fmt::format(
+        "the records name {}, and nodes that never failed are missing; {}",
+        counted(nodes.size(), "node"),
+        bare ? "the figures that rest on the fleet's size are unknown without --nodes"
+             : "percentage limits and jobs see only those, until 'fleet' has them all"));
   }
-  if (fleet.size() == 0) root.refuse("the scenario needs a 'fleet' with at least one node");
-  plug_in_recorded(draft);
-  build_topology(draft.plan, fleet);
+  if (from_traces && nodes.size() == 0) {
+    throw Error({name}, "the records name no node; give the fleet's size with --nodes");
+  }
+  if (plan.fleet.size() < nodes.size()) {
+    plan.fleet.group_of.resize(nodes.size(), static_cast<Id>(plan.fleet.groups.size()));
+    add_group(plan, {}, {});
+  }
+  plug_in_recorded(traces, plan);
+  return plan;
 }
 
 }  // namespace fleet::io::config

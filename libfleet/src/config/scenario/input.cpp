@@ -3,16 +3,15 @@
 #include <algorithm>
 #include <set>
 
-#include "config/scenario.hpp"
 #include "config/scenario_files.hpp"
 #include "ingest/listing.hpp"
-#include "memory.hpp"
+#include "stages.hpp"
 
 namespace fleet::io {
 namespace config {
 
 struct Source {
-  Source(std::string called, const FileSystem& files) : name(std::move(called)), memory(files) {
+  Source(std::string called, const FileSystem& files) : name(std::move(called)), cache(files) {
     files.digest_streams();
   }
 
@@ -24,7 +23,7 @@ struct Source {
   Value root;  ///< Of a scenario.
   std::vector<std::string> records;
   std::vector<std::string> warnings;  ///< From the listing of its folder.
-  Memory memory;
+  LoadCache cache;
 };
 
 }  // namespace config
@@ -49,18 +48,18 @@ Input Input::record_files(const std::vector<std::string>& paths, const FileSyste
 
 Input Input::records(const std::string& name, Records records, const FileSystem& files) {
   Input input = record_files({name}, files);
-  input.source_->memory.given = std::move(records);
+  input.source_->cache.given = std::make_shared<RecordStream>(RecordStream{std::move(records)});
   return input;
 }
 
 const std::string& Input::name() const { return source_->name; }
-const FileSystem& Input::files() const { return source_->memory.files; }
+const FileSystem& Input::files() const { return source_->cache.files; }
 
 Setup Input::load(const LoadOptions& options) const {
   LoadOptions own = options;
-  own.files = files();
-  Setup setup = config::read_setup(source_->root_for(own), name(), own, source_->records, nullptr,
-                                   &source_->memory);
+  own.stream = false;  // Its callers run one setup many times.
+  Setup setup =
+      config::load_setup(source_->root_for(own), name(), own, source_->records, source_->cache);
   setup.warnings.insert(setup.warnings.end(), source_->warnings.begin(), source_->warnings.end());
   return setup;
 }
@@ -71,12 +70,12 @@ Policy Input::policy(const LoadOptions& options) const {
   if (const Value* written = source_->root.find("policy")) root.set("policy", *written);
   LoadOptions own = options;
   std::erase_if(own.sets, [](const std::string& setting) { return !sets_policy(setting); });
-  return choose_policy(root, apply_scenario_settings(root, own), own, source_->memory).policy;
+  return choose_policy(root, apply_scenario_settings(root, own), own, source_->cache).second;
 }
 
 std::string Input::text(const LoadOptions& options) const {
   yaml::Value root = source_->root_for(options);
-  config::apply_site(root, options, source_->memory);
+  config::apply_site(root, options, source_->cache);
   config::apply_scenario_settings(root, options);
   return yaml::to_one_line(root);
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/scenario.hpp"
+#include "sections.hpp"
 
 namespace fleet::io::config {
 namespace {
@@ -18,14 +18,14 @@ void declare_checkpoints(Keys& keys, Job::Checkpoints& checkpoint) {
   keys.done();
 }
 
-void declare_bug(Keys& keys, Draft& draft, Bug& bug) {
+void declare_bug(Keys& keys, const Context& context, Bug& bug) {
   SignalText text;
   declare_signal(keys, text);
   keys.add("after", bug.after, as::positive_duration, "From each placement to the crash.");
   keys.add("times", bug.times, as::positive_count, "Crashes until its owner fixes it.");
   if (!keys.done()) return;
   if (!text.kind) text.kind = text.code ? SignalKind::xid : SignalKind::app_fault;
-  bug.signal = draft.signal(text, keys.value());
+  bug.signal = text.intern(context.names, keys.value());
 }
 
 void check_job_fits(const Keys& keys, const Job& job, const Fleet& fleet) {
@@ -46,7 +46,7 @@ void check_job_fits(const Keys& keys, const Job& job, const Fleet& fleet) {
 
 }  // namespace
 
-void declare_job_habits(Keys& keys, Job& job) {
+void declare_job_settings(Keys& keys, Job& job) {
   keys.section("checkpoint", "How it saves its work.",
                [&](Keys& inner) { declare_checkpoints(inner, job.checkpoint); });
   keys.add("restart", job.restart, as::duration, "From a new placement until it works again.");
@@ -57,7 +57,7 @@ void declare_job_habits(Keys& keys, Job& job) {
   keys.add("labels", job.labels, as::labels, "For match.job_labels.");
 }
 
-void declare_job(Keys& keys, Draft& draft) {
+void declare_job(Keys& keys, const Context& context, std::vector<Job>& jobs) {
   Job job;
   std::string name;
   std::optional<std::uint32_t> copies;
@@ -68,32 +68,32 @@ void declare_job(Keys& keys, Draft& draft) {
   keys.add("nodes", job.nodes, as::positive_count, "Whole nodes, or replicas.");
   keys.add("copies", copies, as::positive_count, "This many jobs alike.");
   keys.add("work", job.work, as::period, "The work until it finishes; absent, it never does.");
-  declare_job_habits(keys, job);
+  declare_job_settings(keys, job);
   keys.add("request", job.request, as::duration, "How long a replica takes to finish a request.");
   keys.add("min_available", job.min_available, as::count, "Evictions below this are refused.");
   keys.add("selector", job.selector, as::labels, "Labels that its nodes must have.");
   keys.section("bug", "It crashes wherever it lands.",
-               [&](Keys& inner) { declare_bug(inner, draft, job.bug.emplace()); });
+               [&](Keys& inner) { declare_bug(inner, context, job.bug.emplace()); });
   if (!keys.done()) return;
 
-  Scenario& scenario = draft.scenario;
-  if (at != nullptr) job.at = draft.time(*at);
-  check_job_fits(keys, job, scenario.fleet);
+  if (at != nullptr) job.at = context.clock.time(*at);
+  check_job_fits(keys, job, context.fleet);
   const std::uint32_t count = copies.value_or(1);
-  if (scenario.jobs.size() + count > most_jobs) {
+  if (jobs.size() + count > most_jobs) {
     keys.value().refuse("the jobs are past the limit of 1,000,000");
   }
   if (job.checkpoint.log) {
-    draft.expect_signals(count * draft.repeats(job.checkpoint.every, job.work), keys.value());
+    context.limit.expect(count * context.limit.repeats(job.checkpoint.every, job.work),
+                         keys.value());
   }
-  if (job.bug) draft.expect_signals(static_cast<double>(count) * job.bug->times, keys.value());
+  if (job.bug) context.limit.expect(static_cast<double>(count) * job.bug->times, keys.value());
   for (std::uint32_t copy = 1; copy <= count; ++copy) {
     const std::string own = copies ? fmt::format("{}-{}", name, copy) : name;
-    job.id = scenario.names.jobs.intern(own);
-    if (job.id != scenario.jobs.size()) {
+    job.id = context.names.jobs.intern(own);
+    if (job.id != jobs.size()) {
       keys.at("name").refuse(fmt::format("the job '{}' is given twice", own));
     }
-    scenario.jobs.push_back(job);
+    jobs.push_back(job);
   }
 }
 

@@ -1,27 +1,18 @@
 #include <algorithm>
 
-#include "config/scenario.hpp"
 #include "fleet/model/matcher.hpp"
+#include "stages.hpp"
 #include "util/files.hpp"
 
 namespace fleet::io::config {
 namespace {
 
-void declare_label_rule(Keys& keys, Draft& draft) {
-  LabelRule rule;
+void declare_label_rule(Keys& keys, Vocabulary& names, LabelRule& rule) {
   SignalText text;
   keys.require({"label", "kind"});
   keys.add("label", rule.label, as::text, "Globs for the record's label; letter case is ignored.");
   declare_alert(keys, text);
-  if (!keys.done()) return;
-  rule.signal = draft.signal(text, keys.value());
-  draft.labels.push_back(std::move(rule));
-}
-
-void read_label_table(Draft& draft, const Value& table) {
-  for (const Value& entry : yaml::items_of(table)) {
-    Keys::read(entry, [&](Keys& keys) { declare_label_rule(keys, draft); });
-  }
+  if (keys.done()) rule.signal = text.intern(names, keys.value());
 }
 
 const Signal* meaning_of(std::string_view label, const std::vector<LabelRule>& rules) {
@@ -35,61 +26,51 @@ const Signal* meaning_of(std::string_view label, const std::vector<LabelRule>& r
   return nullptr;
 }
 
-std::map<NameId, std::uint64_t> outages_by_label(const std::vector<Signal>& events) {
-  std::map<NameId, std::uint64_t> counts;
-  for (const Signal& signal : events) {
-    if (signal.kind == SignalKind::outage) counts[signal.name] += signal.clears ? 0 : 1;
-  }
-  return counts;
-}
-
 }  // namespace
 
-void declare_labels(Keys& keys, Draft& draft) {
+void read_label_table(const Value& table, Vocabulary& names, std::vector<LabelRule>& rules) {
+  for (const Value& entry : yaml::items_of(table)) {
+    Keys::read(entry, [&](Keys& keys) { declare_label_rule(keys, names, rules.emplace_back()); });
+  }
+}
+
+void declare_labels(Keys& keys, LoadCache& cache, Vocabulary& names,
+                    std::vector<LabelRule>& rules) {
   if (keys.reading() && keys.value().is_scalar()) {
     const Location where = keys.value().where();
-    read_label_file(draft, beside(where.file, keys.value().text), where);
-    return;
+    return read_label_table(cache.file(beside(where.file, keys.value().text), where), names, rules);
   }
   keys.or_else(as::text.shape);
-  declare_label_rule(keys, draft);
+  declare_label_rule(keys, names, rules.emplace_back());
 }
 
-void read_label_file(Draft& draft, const std::string& path, const Location& named_at) {
-  read_label_table(draft, yaml::parse(draft.options.files.read(path, named_at), path));
-}
-
-void classify_outages(Draft& draft) {
-  std::vector<Signal>& events = draft.scenario.events;
-  const auto counts = draft.spool != nullptr ? draft.spool->outages() : outages_by_label(events);
-  if (counts.empty()) return;
-  read_label_table(draft,
-                   yaml::parse(embedded("tables/labels.yaml").value_or(""), "tables/labels.yaml"));
+std::pair<Events, std::optional<double>> classify_outages(Events events,
+                                                          std::vector<LabelRule> rules,
+                                                          Vocabulary& names) {
+  if (events.totals.outages.empty()) return {events, std::nullopt};
+  constexpr const char* path = "tables/labels.yaml";
+  read_label_table(yaml::parse(embedded(path).value_or(""), path), names, rules);
   std::map<NameId, Signal> meanings;
   double outages = 0;
   double classified = 0;
-  for (const auto& [label, count] : counts) {
+  for (const auto& [label, count] : events.totals.outages) {
     outages += static_cast<double>(count);
-    if (const Signal* meaning = meaning_of(draft.scenario.names.words[label], draft.labels)) {
+    if (const Signal* meaning = meaning_of(names.words[label], rules)) {
       meanings.emplace(label, *meaning);
       classified += static_cast<double>(count);
     }
   }
-  if (outages > 0) draft.setup.classified_share = classified / outages;
-
-  const auto classify = [meanings = std::move(meanings)](Signal& signal) {
-    const auto found = meanings.find(signal.name);
-    if (found == meanings.end()) return;
-    signal.outage = true;
-    signal.detail = signal.name;
-    signal.kind = found->second.kind;
-    signal.code = found->second.code;
-    signal.name = found->second.name;
-  };
-  for (Signal& signal : events) {
-    if (signal.kind == SignalKind::outage) classify(signal);
-  }
-  if (draft.spool != nullptr) draft.spool->amend_outages(classify);
+  events.signals = events.signals.then([meanings](SignalStream::Batch& batch) {
+    for (Signal& signal : batch) {
+      if (signal.kind != SignalKind::outage || !meanings.contains(signal.name)) continue;
+      const Signal& meaning = meanings.at(signal.name);
+      signal.outage = true;
+      signal.detail = std::exchange(signal.name, meaning.name);
+      signal.kind = meaning.kind;
+      signal.code = meaning.code;
+    }
+  });
+  return {events, outages > 0 ? std::optional(classified / outages) : std::nullopt};
 }
 
 }  // namespace fleet::io::config

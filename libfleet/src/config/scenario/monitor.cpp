@@ -72,28 +72,29 @@ class TelemetryMonitor final : public Monitor {
 
   void wake(Time now, const WorldView& world, std::vector<Signal>& signals) override {
     next_ = after(now, telemetry_.every);
-    const std::map<JobId, Crew> crews = crews_of(world);
+    const std::map<JobId, PeerGroup> groups = groups_of(world);
     std::erase_if(watches_, [&](const auto& watch) {
-      const auto crew = crews.find(watch.first);
-      return crew == crews.end() || crew->second.nodes != watch.second.nodes;
+      const auto group = groups.find(watch.first);
+      return group == groups.end() || group->second.nodes != watch.second.nodes;
     });
-    for (const auto& [job, crew] : crews) {
-      if (crew.nodes.size() < fewest_peers) continue;
+    for (const auto& [job, group] : groups) {
+      if (group.nodes.size() < fewest_peers) continue;
       const auto [place, is_new] = watches_.try_emplace(job);
       Watch& watch = place->second;
-      if (is_new) watch = start_watch(job, crew, now);
+      if (is_new) watch = start_watch(job, group, now);
       for (Id metric = 0; metric < metrics_.size(); ++metric) {
-        sample(metrics_[metric], crew, now, world);
+        sample(metrics_[metric], group, now, world);
         for (const Finding& finding : watch.detectors[metric].push(now, samples_)) {
           report(finding, watch, metric, signals);
         }
       }
-      if (crew.work[0] > 0 && ++watch.busy_samples == samples_to_acquit()) acquit(watch, signals);
+      if (group.work[0] > 0 && ++watch.busy_samples == samples_to_clear())
+        clear_stale_outliers(watch, signals);
     }
   }
 
  private:
-  struct Crew {
+  struct PeerGroup {
     std::vector<NodeId> nodes;
     std::vector<double> work;
   };
@@ -107,31 +108,32 @@ class TelemetryMonitor final : public Monitor {
   };
 
   /// The replicas of a serving job are one another's peers.
-  static std::map<JobId, Crew> crews_of(const WorldView& world) {
-    std::map<JobId, Crew> crews;
+  static std::map<JobId, PeerGroup> groups_of(const WorldView& world) {
+    std::map<JobId, PeerGroup> groups;
     for (const RunningJob& running : world.running_jobs()) {
-      Crew& crew = crews[running.job->id];
-      crew.nodes.insert(crew.nodes.end(), running.nodes.begin(), running.nodes.end());
-      crew.work.resize(crew.nodes.size(), running.phase == Phase::computing ? running.speed : 0);
+      PeerGroup& group = groups[running.job->id];
+      group.nodes.insert(group.nodes.end(), running.nodes.begin(), running.nodes.end());
+      group.work.resize(group.nodes.size(), running.phase == Phase::computing ? running.speed : 0);
     }
-    return crews;
+    return groups;
   }
 
-  [[nodiscard]] Watch start_watch(JobId job, const Crew& crew, Time now) const {
-    Watch watch{job, crew.nodes, {}, now};
+  [[nodiscard]] Watch start_watch(JobId job, const PeerGroup& group, Time now) const {
+    Watch watch{job, group.nodes, {}, now};
     for (const SyntheticMetric& metric : metrics_) {
-      watch.detectors.emplace_back(crew.nodes.size(), settings_, metric.limits());
+      watch.detectors.emplace_back(group.nodes.size(), settings_, metric.limits());
     }
     return watch;
   }
 
-  void sample(const SyntheticMetric& metric, const Crew& crew, Time now, const WorldView& world) {
-    samples_.assign(crew.nodes.size(), std::numeric_limits<float>::quiet_NaN());
-    for (std::size_t peer = 0; peer < crew.nodes.size(); ++peer) {
-      const NodeId node = crew.nodes[peer];
+  void sample(const SyntheticMetric& metric, const PeerGroup& group, Time now,
+              const WorldView& world) {
+    samples_.assign(group.nodes.size(), std::numeric_limits<float>::quiet_NaN());
+    for (std::size_t peer = 0; peer < group.nodes.size(); ++peer) {
+      const NodeId node = group.nodes[peer];
       if (world.silent(node)) continue;
       samples_[peer] = metric.sample(fleet::detail::hash_text(names_.nodes[node]), now,
-                                     crew.work[peer], world.factor(node, metric.name()));
+                                     group.work[peer], world.factor(node, metric.name()));
     }
   }
 
@@ -151,14 +153,14 @@ class TelemetryMonitor final : public Monitor {
     signals.push_back(signal);
   }
 
-  [[nodiscard]] std::int64_t samples_to_acquit() const {
+  [[nodiscard]] std::int64_t samples_to_clear() const {
     return 2 * std::max(settings_.continuity / telemetry_.every + std::int64_t{detector_window},
                         std::int64_t{detector_warm_up});
   }
 
   /// An outlier does not clear because its job has left. It clears once the node has computed
-  /// among new peers for long enough to have been convicted again.
-  void acquit(const Watch& watch, std::vector<Signal>& signals) {
+  /// among new peers for long enough to have been flagged again.
+  void clear_stale_outliers(const Watch& watch, std::vector<Signal>& signals) {
     std::erase_if(standing_, [&](const auto& entry) {
       const Signal& signal = entry.second;
       if (signal.at >= watch.began || std::ranges::count(watch.nodes, signal.node) == 0) {

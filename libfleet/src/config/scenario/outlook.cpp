@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "config/scenario.hpp"
+#include "sections.hpp"
 #include "util/files.hpp"
 
 namespace fleet::io {

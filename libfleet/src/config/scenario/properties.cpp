@@ -1,7 +1,7 @@
 // The `property` key of an `expect:` line, and its settings.
 #include <fmt/core.h>
 
-#include "config/scenario.hpp"
+#include "sections.hpp"
 
 namespace fleet::io::config {
 

@@ -1,12 +1,12 @@
-// `--scale-to`: copies of the recorded fleet, each with the records turned by a random time.
+// `--scale-to`: copies of the recorded fleet, each with the records rotated by a random time.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
-#include "config/scenario.hpp"
 #include "fleet/kernel/draw.hpp"
+#include "ingest/period.hpp"
+#include "stages.hpp"
 
 namespace fleet::io::config {
 namespace {
@@ -15,12 +15,13 @@ constexpr double most_resampled = 5e7;
 
 class Resampler {
  public:
-  explicit Resampler(Scenario& scenario)
+  Resampler(Scenario& scenario, std::vector<Signal>& events, Time last)
       : scenario_(scenario),
+        events_(events),
         fleet_(scenario.fleet),
-        signals_(scenario.events.size()),
+        signals_(events.size()),
         jobs_(scenario.jobs.size()),
-        span_(std::max<Time>(scenario.duration.value_or(last_recorded(scenario.events)), 1)) {}
+        span_(std::max<Time>(scenario.duration.value_or(last), 1)) {}
 
   /// A whole copy keeps the bursts that struck several nodes together.
   void add_copy(std::uint32_t number, std::uint32_t nodes) {
@@ -44,14 +45,14 @@ class Resampler {
 
   void copy_nodes(std::uint32_t wanted, const fleet::detail::Draw& luck) {
     Fleet& fleet = scenario_.fleet;
-    twins_.assign(fleet_.size(), no_id);
+    copies_.assign(fleet_.size(), no_id);
     for (NodeId node = 0; node < fleet_.size(); ++node) {
       if (luck.of(node).below(fleet_.size() - node) >= wanted) continue;
       --wanted;
-      twins_[node] = renamed(scenario_.names.nodes, node);
-      if (twins_[node] != fleet.size()) {
+      copies_[node] = renamed(scenario_.names.nodes, node);
+      if (copies_[node] != fleet.size()) {
         throw Error({"--scale-to"}, fmt::format("the records already have a node '{}'",
-                                                scenario_.names.nodes[twins_[node]]));
+                                                scenario_.names.nodes[copies_[node]]));
       }
       fleet.group_of.push_back(fleet_.group_of[node] + static_cast<Id>(fleet.groups.size()));
     }
@@ -73,54 +74,53 @@ class Resampler {
       part.name += suffix_;
       moved(part.parents);
       moved(part.children);
-      for (NodeId& node : part.nodes) node = twins_[node];
+      for (NodeId& node : part.nodes) node = copies_[node];
       std::erase(part.nodes, no_id);
       fleet.parts.push_back(std::move(part));
     }
   }
 
-  /// What is turned past the end comes round to the start, so no downtime is lost.
+  /// What is rotated past the end comes round to the start, so no downtime is lost.
   void copy_signals(Duration turn) {
-    std::vector<Signal>& events = scenario_.events;
     for (std::size_t index = 0; index < signals_; ++index) {
-      Signal signal = events[index];
-      signal.node = twins_[signal.node];
+      Signal signal = events_[index];
+      signal.node = copies_[signal.node];
       if (signal.node == no_id) continue;
       signal.job = renamed(scenario_.names.jobs, signal.job);
       const Time until = signal.until == never ? never : std::min(signal.until, span_);
       const Duration by = signal.at + turn < span_ ? turn : turn - span_;
       signal.at += by;
       signal.until = until == never ? never : std::min(until + by, span_);
-      events.push_back(signal);
+      events_.push_back(signal);
       if (until == never || until + by <= span_) continue;
       signal.at = 0;
       signal.until = until + by - span_;
-      events.push_back(signal);
+      events_.push_back(signal);
     }
   }
 
   Scenario& scenario_;
+  std::vector<Signal>& events_;
   const Fleet fleet_;
   const std::size_t signals_;
   const std::size_t jobs_;
   const Duration span_;
   std::string suffix_;
-  std::vector<NodeId> twins_;
+  std::vector<NodeId> copies_;
 };
 
 }  // namespace
 
-void scale_fleet(Draft& draft) {
-  if (!draft.options.scale_to) return;
-  Scenario& scenario = draft.scenario;
-  const std::uint32_t wanted = *draft.options.scale_to;
+std::optional<Events> scale_fleet(std::uint32_t wanted, const Events& events,
+                                  const std::string& name, bool partial, Scenario& scenario,
+                                  Sentences& assumptions) {
   const std::uint32_t size = scenario.fleet.size();
   const Location option{"--scale-to"};
-  if (!scenario.faults.empty() || !scenario.random_faults.empty() || scenario.events.empty()) {
-    throw Error(option, fmt::format("it resamples records, but {} has {}", draft.setup.name,
-                                    scenario.events.empty() ? "none" : "faults of its own"));
+  if (!scenario.faults.empty() || !scenario.random_faults.empty() || events.totals.count == 0) {
+    throw Error(option, fmt::format("it resamples records, but {} has {}", name,
+                                    events.totals.count == 0 ? "none" : "faults of its own"));
   }
-  if (draft.setup.only_recorded_nodes) {
+  if (partial) {
     throw Error(option,
                 "it needs the recorded fleet's size, or it would copy only nodes that failed; give "
                 "--nodes");
@@ -129,23 +129,21 @@ void scale_fleet(Draft& draft) {
     throw Error(option,
                 fmt::format("{} is fewer than the fleet's {}", wanted, counted(size, "node")));
   }
-  if (wanted == size) return;
-  if (static_cast<double>(scenario.events.size()) * wanted / size > most_resampled) {
+  if (wanted == size) return std::nullopt;
+  if (static_cast<double>(events.totals.count) * wanted / size > most_resampled) {
     throw Error(option, "the resampled records would be past the limit of 50,000,000 signals");
   }
-  fold_clears(scenario.events);
-  Resampler resampler(scenario);
+  const Events folded = Events::of(fold_clears(events.signals));
+  std::vector<Signal> signals = folded.signals.collect();
+  Resampler resampler(scenario, signals, folded.totals.last_end);
   for (std::uint32_t number = 2; scenario.fleet.size() < wanted; ++number) {
     resampler.add_copy(number, std::min(size, wanted - scenario.fleet.size()));
   }
-  std::stable_sort(scenario.events.begin(), scenario.events.end(),
-                   [](const Signal& a, const Signal& b) { return a.at < b.at; });
-  draft.setup.synthetic = true;
-  draft.setup.expectations.clear();
-  draft.setup.assumptions.push_back(fmt::format(
+  assumptions.push_back(fmt::format(
       "The fleet of {} is synthetic: copies of the recorded {}, each with its records shifted by a "
       "random time, so no failure spans two copies.",
       counted(wanted, "node"), grouped(size)));
+  return Events::of(SignalStream(std::move(signals)));
 }
 
 }  // namespace fleet::io::config

@@ -1,183 +1,143 @@
-#include "config/scenario.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 
-#include "memory.hpp"
-#include "util/calendar.hpp"
+#include "stages.hpp"
 
 namespace fleet::io::config {
 namespace {
 
-/// The earliest date in the traces and the scripted lists; `never` if there is none.
-Time earliest_date(const Draft& draft, const Value& root) {
-  Time earliest = never;
-  for (const Trace& trace : draft.traces) {
-    const Records& records = trace.records;
-    if (!records.absolute) continue;
-    earliest = std::min({earliest, trace.began, first_time(records)});
-  }
-  for (const char* key : {"events", "faults", "jobs", "operator"}) {
-    if (root.find(key) == nullptr) continue;
-    for (const Value& item : yaml::items_of(*root.find(key))) {
-      const Value* const at = item.find("at");
-      if (at == nullptr) continue;
-      earliest = std::min(earliest, parse_instant(at->text, draft.setup.timezone).value_or(never));
-    }
-  }
-  return earliest;
-}
+constexpr std::size_t fewest_streamed = 50'000;
 
-void settle_start(Draft& draft, const Value& root) {
-  Setup& setup = draft.setup;
-  const Value* const given = root.find("start");
-  const Time start = given != nullptr ? parse_instant(given->text, setup.timezone).value_or(never)
-                                      : earliest_date(draft, root);
-  if (given != nullptr && start == never) given->expected("a time such as 2025-03-04T00:00:00Z");
-  setup.dated = start != never;
-  setup.start = setup.dated ? start : default_start - utc_offset(default_start, setup.timezone);
-}
+/// Gives a stream to one run.
+class StreamedEvents final : public SignalSource {
+ public:
+  explicit StreamedEvents(SignalStream signals) : signals_(std::move(signals)) {}
 
-void declare_settings(Keys& keys, Draft& draft) {
-  Setup& setup = draft.setup;
-  declare_version(keys);
-  keys.section("policy", "A preset's name, a path, or a policy.", [](Keys& inner) {
-    if (inner.reading()) return;  // It has been read: what traces hold depends on it.
-    Policy unread;
-    inner.shared_as("policy");
-    inner.or_else(as::text.shape);
-    declare_policy(inner, unread);
-  });
-  if (const Value* seed = keys.raw("seed", as::count.shape, "Decides every random draw.")) {
-    setup.scenario.seed = yaml::read_integer(*seed, 0, std::numeric_limits<std::int64_t>::max());
+  std::span<const Signal> next() override {
+    if (!signals_.read(batch_)) batch_.clear();
+    return batch_;
   }
-  keys.raw("start", time_shape, "The date of time 0; by default, the earliest one given.");
-  setup.timezone = draft.options.import.timezone;
-  keys.add("timezone", setup.timezone, as::text, "Of working hours, and of dates with no offset.");
-  if (keys.has("timezone")) check_zone(setup.timezone, keys.at("timezone").where());
-  if (draft.options.import.timezone == "UTC") draft.options.import.timezone = setup.timezone;
-  keys.add("duration", setup.scenario.duration, as::duration, "The length of the run, inclusive.");
-  keys.add("play_out", setup.scenario.play_out, as::duration,
-           "With no duration, the longest that the run goes on after its last event.");
-  keys.add("synthetic", setup.synthetic, as::flag, "The data is made up, and results say so.");
-  keys.add("partial_fleet", setup.only_recorded_nodes, as::flag,
-           "The fleet lacks the nodes that never failed; --nodes adds them.");
-  const auto draws_shape = [] { return yaml::choice_shape({"name", "position"}); };
-  if (const Value* by = keys.raw("draws_by", draws_shape, "What a node's luck follows.")) {
-    setup.scenario.draws_by_position = yaml::read_choice(*by, {"name", "position"}) == 1;
-  }
-  const auto golden_shape = [] { return yaml::choice_shape({"log", "summary"}); };
-  if (const Value* golden = keys.raw("golden", golden_shape, "What the golden file pins.")) {
-    setup.pins_summary = yaml::read_choice(*golden, {"log", "summary"}) == 1;
-  }
-}
 
-void check_run_ends(const Keys& keys, const Scenario& scenario) {
+ private:
+  SignalStream signals_;
+  SignalStream::Batch batch_;
+};
+
+void check_run_ends(const Value& root, const Scenario& scenario, const EventTotals& events) {
   const auto endless = [](const Job& job) { return job.work == never; };
-  if (!scenario.duration && !scenario.jobs.empty() && scenario.events.empty() &&
+  if (!scenario.duration && !scenario.jobs.empty() && events.count == 0 &&
       scenario.faults.empty() && scenario.orders.empty() &&
-      std::all_of(scenario.jobs.begin(), scenario.jobs.end(), endless)) {
-    keys.at("jobs").refuse("the jobs have no 'work' to finish, so the run needs 'duration'");
+      std::ranges::all_of(scenario.jobs, endless)) {
+    const Value* const jobs = root.find("jobs");
+    (jobs != nullptr ? *jobs : root)
+        .refuse("the jobs have no 'work' to finish, so the run needs 'duration'");
   }
 }
 
-template <class Timed>
-void sort_by_time(std::vector<Timed>& all) {
-  const auto earlier = [](const Timed& a, const Timed& b) { return a.at < b.at; };
-  if (!std::is_sorted(all.begin(), all.end(), earlier)) {
-    std::stable_sort(all.begin(), all.end(), earlier);
-  }
-}
+Setup build_setup(Description written, const Value& root, const std::string& name,
+                  const LoadOptions& options, bool bare) {
+  Scenario& scenario = written.scenario;
+  Clock& clock = written.clock;
+  Messages messages{.warnings = std::move(written.warnings)};
+  scenario.seed = options.seed.value_or(scenario.seed);
+  scenario.monitors = std::move(written.telemetry.monitors);
 
-void declare_scenario(Keys& keys, Draft& draft, const std::vector<std::string>& records) {
-  const auto with = [&draft](void (*declare)(Keys&, Draft&)) {
-    return [&draft, declare](Keys& inner) { declare(inner, draft); };
-  };
-  Scenario& scenario = draft.scenario;
-  declare_settings(keys, draft);
-  keys.sequence("fleet", "The nodes, in fleet order.", with(declare_fleet_line));
-  keys.sequence("topology", "Switches and their uplinks.", with(declare_switch));
-  keys.sequence("traces", "Files with more events, jobs or topology.", with(declare_trace));
-  keys.section("telemetry", "Metrics, whose outliers become signals.", with(declare_telemetry));
-  keys.then([&] {
-    if (!draft.options.labels.empty()) read_label_file(draft, draft.options.labels, {"--labels"});
-    if (!records.empty()) read_bare_records(draft, keys.value(), records);
-    settle_start(draft, keys.value());
-    settle_fleet(draft, keys.value());
-  });
-  keys.section("world", "How long things take, and how they go wrong.", with(declare_world));
-  keys.sequence("jobs", "The work.", with(declare_job));
-  keys.section("workload", "A synthetic load, if there are no jobs.", with(declare_workload));
-  keys.dictionary("fault_types", "Faults by name, for type.", with(declare_fault_type));
-  keys.sequence("faults", "The truth: these break things.", with(declare_fault));
-  keys.sequence("random_faults", "Faults drawn by rate.", with(declare_random_fault));
-  keys.sequence("events", "Observations: these break nothing.", with(declare_event));
-  keys.sequence("labels", "What outages' labels stand for, or a file.", with(declare_labels));
-  keys.add("infer_faults", scenario.inference.on, as::flag, "Work out faults from the signals.");
-  keys.section("inference", "How faults are worked out.", with(declare_inference));
-  keys.section("initial", "How things stand at the start.", with(declare_initial));
-  keys.sequence("operator", "What people do.", with(declare_order));
-  keys.sequence("expect", "What must come of the run.", with(declare_expectation));
-  if (!keys.done()) return;
+  const Timeline timeline =
+      join_traces(std::exchange(scenario.events, {}), written.traces, clock.start, scenario.fleet,
+                  scenario.names, scenario.jobs, messages);
+  std::ranges::move(past_the_end(name, scenario, timeline.events.totals.last_at),
+                    std::back_inserter(messages.warnings));
+  const auto cut = choose_period(options, name, clock, scenario, timeline.events.totals, messages);
+  if (cut) clock.start += cut->from;
+  auto [events, classified] =
+      classify_outages(cut ? cut_period(*cut, timeline, scenario) : timeline.events,
+                       std::move(written.labels), scenario.names);
+  const auto scaled = options.scale_to
+                          ? scale_fleet(*options.scale_to, events, name, written.partial_fleet,
+                                        scenario, messages.assumptions)
+                          : std::nullopt;
+  if (cut || scaled) written.expectations.clear();
+  const auto& [signals, totals] = scaled ? *scaled : events;
 
-  scenario.seed = draft.options.seed.value_or(scenario.seed);
-  join_traces(draft);
-  sort_by_time(scenario.events);
-  sort_by_time(scenario.faults);
-  sort_by_time(scenario.orders);
-  for (const std::string& sentence : past_the_end(draft.setup)) {
-    draft.setup.warnings.push_back(sentence);
+  scenario.fault_types = add_usual_assumptions(std::move(written.fault_types), scenario.world,
+                                               scenario.names, scenario.inference);
+  warn_of_unseen_signatures(scenario.fault_types, written.telemetry.metrics, messages.warnings);
+  if (bare) settle_bare_ticket(root, scenario.world.ticket, scenario.inference);
+  if (written.outlook != Outlook::usual)
+    messages.assumptions.push_back(take_outlook(scenario, written.outlook));
+  if (scenario.inference.on && totals.count > 0) {
+    state_repair_times(scenario.inference, scenario.world.ticket, totals.has_outages,
+                       messages.assumptions);
   }
-  cut_period(draft);
-  classify_outages(draft);
-  scale_fleet(draft);
-  add_usual_assumptions(draft);
-  warn_of_unseen_signatures(draft);
-  if (draft.setup.bare) settle_bare_ticket(draft, keys.value());
-  if (draft.outlook != Outlook::usual) {
-    draft.setup.assumptions.push_back(take_outlook(scenario, draft.outlook));
+  check_run_ends(root, scenario, totals);
+  if (written.workload && scenario.jobs.empty()) {
+    scenario.jobs = synthetic_jobs(*written.workload, scenario.fleet, scenario.names.jobs,
+                                   messages.assumptions);
+  } else if (written.workload && !(bare && root.find("workload")->items.empty())) {
+    messages.warnings.push_back(
+        fmt::format("the synthetic workload is not used, since {} has jobs", name));
   }
-  state_repair_times(draft);
-  check_run_ends(keys, scenario);
-  add_workload(draft);
-  if (draft.hours) scenario.world.people.shifts = shifts_of(*draft.hours, draft.setup);
+  if (written.hours)
+    scenario.world.people.shifts = shifts_of(*written.hours, clock, scenario, totals.last_at);
+
+  const bool streams = options.stream && bare && totals.count >= fewest_streamed;
+  if (!streams) scenario.events = signals.collect(totals.count);
+  return {.name = name,
+          .scenario = std::move(scenario),
+          .expectations = std::move(written.expectations),
+          .source = streams ? std::make_shared<StreamedEvents>(signals) : nullptr,
+          .last_event = totals.last_at,
+          .has_alerts = totals.has_alerts,
+          .start = clock.start,
+          .dated = clock.dated,
+          .timezone = clock.timezone,
+          .pins_summary = written.pins_summary,
+          .synthetic = written.synthetic || !written.telemetry.metrics.empty() || scaled,
+          .bare = bare,
+          .reads_records = !written.traces.empty(),
+          .only_recorded_nodes = written.partial_fleet,
+          .classified_share = classified,
+          .assumptions = std::move(messages.assumptions),
+          .notes = std::move(messages.notes),
+          .warnings = std::move(messages.warnings),
+          .left_out = std::move(messages.left_out)};
 }
 
 }  // namespace
 
-Setup read_setup(Value root, const std::string& name, const LoadOptions& options,
-                 const std::vector<std::string>& records, PolicyTree* policy, Memory* memory) {
+Setup load_setup(Value root, const std::string& name, const LoadOptions& options,
+                 const std::vector<std::string>& records, LoadCache& cache, PolicyTree* policy) {
   if (!root.is_map()) root.expected("a scenario, which is a map with 'version' and 'fleet'");
   for (const char* key : {"rules", "extends"}) {
     if (root.find(key) != nullptr && root.find("fleet") == nullptr) {
       root.find(key)->refuse("this is a policy, not a scenario; give it to --policy");
     }
   }
-  Memory own(options.files);
-  Memory& files = memory != nullptr ? *memory : own;
-  apply_site(root, options, files);
-  auto [tree, chosen] = choose_policy(root, apply_scenario_settings(root, options), options, files);
-
-  Draft draft{options};
-  draft.setup.bare = !records.empty();
-  draft.memory = memory;
-  Setup& setup = draft.setup;
-  setup.name = name;
-  setup.policy = std::move(chosen);
-  watch_metrics(setup.policy, draft.options.import.metrics);
+  apply_site(root, options, cache);
+  auto [tree, chosen] = choose_policy(root, apply_scenario_settings(root, options), options, cache);
+  LoadOptions watching = options;
+  watch_metrics(chosen, watching.import.metrics);
   for (const std::string& other : options.other_policies) {
-    watch_metrics(load_policy(other, {}, options.files), draft.options.import.metrics);
+    watch_metrics(load_policy(other, {}, cache.files), watching.import.metrics);
   }
-  setup.scenario.names.words.intern(unreachable_alert);
-  Keys::read(root, [&](Keys& keys) { declare_scenario(keys, draft, records); });
+  Description written = describe(root, name, watching, records, cache);
+  if (const Value* world = root.find("world"))
+    warn_of_unused_additions(*world, chosen, written.warnings);
+  Setup setup = build_setup(std::move(written), root, name, options, !records.empty());
+  setup.policy = std::move(chosen);
   if (policy != nullptr) {
     *policy = tree;
   } else {
     check_world(setup.scenario.world, setup.policy, &tree.root);
   }
-  return std::move(setup);
+  return setup;
+}
+
+Setup read_setup(Value root, const std::string& name, const LoadOptions& options,
+                 PolicyTree& policy) {
+  LoadCache cache(options.files);
+  return load_setup(std::move(root), name, options, {}, cache, &policy);
 }
 
 }  // namespace fleet::io::config
@@ -185,7 +145,8 @@ Setup read_setup(Value root, const std::string& name, const LoadOptions& options
 namespace fleet::io {
 
 Setup parse_scenario(const std::string& text, const std::string& path, const LoadOptions& options) {
-  return config::read_setup(yaml::parse(text, path), path, options);
+  config::LoadCache cache(options.files);
+  return config::load_setup(yaml::parse(text, path), path, options, {}, cache);
 }
 
 Setup load_scenario(const std::string& path, const LoadOptions& options) {
@@ -194,18 +155,13 @@ Setup load_scenario(const std::string& path, const LoadOptions& options) {
 
 Setup load_records(const std::vector<std::string>& paths, const LoadOptions& options) {
   if (paths.empty()) throw Error("no records were named");
-  return config::read_setup(config::bare_root(options), paths[0], options, paths);
+  config::LoadCache cache(options.files);
+  return config::load_setup(config::bare_root(options), paths[0], options, paths, cache);
 }
 
 bool is_scenario(const std::string& path) {
   const std::string name = lower(path);
   return name.ends_with(".yaml") || name.ends_with(".yml");
-}
-
-std::string scenario_schema() {
-  using namespace config;
-  Draft unread;
-  return to_json(Keys::schema([&](Keys& keys) { declare_scenario(keys, unread, {}); }));
 }
 
 }  // namespace fleet::io

@@ -1,6 +1,5 @@
 // What `--set` and `--policy` make of a scenario.
-#include "config/scenario.hpp"
-#include "memory.hpp"
+#include "stages.hpp"
 
 namespace fleet::io::config {
 
@@ -23,17 +22,17 @@ std::vector<std::string> apply_scenario_settings(Value& root, const LoadOptions&
   return later;
 }
 
-ChosenPolicy choose_policy(const Value& root, const std::vector<std::string>& sets,
-                           const LoadOptions& options, Memory& memory) {
+std::pair<PolicyTree, Policy> choose_policy(const Value& root, const std::vector<std::string>& sets,
+                                            const LoadOptions& options, LoadCache& cache) {
   const std::optional<Policy>& given = options.given_policy;
   if (given && sets.empty()) return {{given->name, yaml::map()}, *given};
   PolicyTree tree;
   if (given) {
     tree = {given->name, yaml::parse(policy_text(*given), given->name)};
   } else if (options.policy.empty() && root.find("policy") != nullptr) {
-    tree = memory.policy(*root.find("policy"));
+    tree = cache.policy(*root.find("policy"));
   } else {
-    tree = memory.policy(yaml::scalar(options.policy.empty() ? "default" : options.policy));
+    tree = cache.policy(yaml::scalar(options.policy.empty() ? "default" : options.policy));
   }
   for (const std::string& setting : sets) yaml::apply_setting(tree.root, setting, "policy.");
   Policy policy = read_policy(tree);

@@ -1,10 +1,7 @@
 // What stands in for a scenario file, and what `--world` and `--workload` lay over one.
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "config/scenario.hpp"
-#include "memory.hpp"
+#include "stages.hpp"
 
 namespace fleet::io::config {
 namespace {
@@ -30,14 +27,14 @@ void lay_sections(Value& root, const Value& file, const Words& sections) {
   if (!loose.items.empty()) lay_over(root, sections[0], loose);
 }
 
-void apply_workload(Value& root, const std::string& workload, Memory& memory) {
+void apply_workload(Value& root, const std::string& workload, LoadCache& cache) {
   const Location option{"--workload"};
   if (workload == "none") return root.erase("workload");
   if (workload == "training" || workload.starts_with('{')) {
     lay_over(root, "workload", yaml::parse(workload == "training" ? "{}" : workload, option.file));
   } else if (is_scenario(workload)) {
-    lay_sections(root, memory.file(workload, option), {"workload", "jobs"});
-  } else if (memory.files.is_file(workload)) {
+    lay_sections(root, cache.file(workload, option), {"workload", "jobs"});
+  } else if (cache.files.is_file(workload)) {
     Value traces = yaml::list();
     if (const Value* written = root.find("traces")) {
       for (const Value& item : yaml::items_of(*written)) traces.items.push_back(item);
@@ -60,36 +57,32 @@ Value bare_root(const LoadOptions& options) {
       "");
 }
 
-void apply_site(Value& root, const LoadOptions& options, Memory& memory) {
+void apply_site(Value& root, const LoadOptions& options, LoadCache& cache) {
   if (!options.world.empty()) {
-    lay_sections(root, memory.file(options.world, {"--world"}), {"world", "inference"});
+    lay_sections(root, cache.file(options.world, {"--world"}), {"world", "inference"});
   }
-  if (!options.workload.empty()) apply_workload(root, options.workload, memory);
+  if (!options.workload.empty()) apply_workload(root, options.workload, cache);
 }
 
-void settle_bare_ticket(Draft& draft, const Value& root) {
+void settle_bare_ticket(const Value& root, Duration& ticket, Inference& inference) {
   const auto given = [&](std::string_view section, std::string_view key) {
     return root.find(section) != nullptr && root.find(section)->find(key) != nullptr;
   };
-  Scenario& scenario = draft.scenario;
   if (!given("world", "ticket")) {
-    scenario.world.ticket = 2 * day;
+    ticket = 2 * day;
   } else if (!given("inference", "repair_time") && !given("inference", "repair_scale")) {
-    scenario.inference.repair_time = scenario.world.ticket;
+    inference.repair_time = ticket;
   }
 }
 
-void state_repair_times(Draft& draft) {
-  const Scenario& scenario = draft.scenario;
-  const Inference& inference = scenario.inference;
-  if (!inference.on || scenario.events.empty()) return;
-  std::string takes = duration_text(scenario.world.ticket);
-  const bool outages = std::any_of(scenario.events.begin(), scenario.events.end(), records_outage);
+void state_repair_times(const Inference& inference, Duration ticket, bool outages,
+                        Sentences& assumptions) {
+  std::string takes = duration_text(ticket);
   if (outages) {
-    draft.setup.assumptions.emplace_back(
+    assumptions.emplace_back(
         "Whatever its fault, a recorded outage stops its node's work until it is cured.");
   }
-  if (outages && inference.repair_time != scenario.world.ticket) {
+  if (outages && inference.repair_time != ticket) {
     const std::string recorded =
         inference.repair_time ? duration_text(*inference.repair_time) + " for a recorded outage"
         : inference.repair_scale == 1
@@ -97,7 +90,7 @@ void state_repair_times(Draft& draft) {
             : fmt::format("{:g} times as long as the recorded outage", inference.repair_scale);
     takes = fmt::format("{}, and otherwise {}", recorded, takes);
   }
-  draft.setup.assumptions.push_back(
+  assumptions.push_back(
       fmt::format("From the opening of its ticket, a person's repair takes {}.", takes));
 }
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "config/scenario.hpp"
 #include "fleet/io/detect.hpp"
 #include "ingest/metric_table.hpp"
 #include "monitor.hpp"
+#include "stages.hpp"
 
 namespace fleet::io::config {
 namespace {
@@ -21,7 +21,8 @@ void declare_detector(Keys& keys, DetectorSettings& settings) {
   }
 }
 
-void declare_synthetic(Keys& keys, Draft& draft, const DetectorSettings& settings) {
+void declare_synthetic(Keys& keys, const DetectorSettings& settings, EventLimit& limit,
+                       Names& words, Telemetry& out) {
   SyntheticTelemetry telemetry;
   keys.add("metrics", telemetry.metrics, as::text, "By default, the published method's seven.");
   keys.add("every", telemetry.every, as::positive_duration, "The time between samples.");
@@ -38,14 +39,12 @@ void declare_synthetic(Keys& keys, Draft& draft, const DetectorSettings& setting
   if (metrics.empty() || std::set(metrics.begin(), metrics.end()).size() < metrics.size()) {
     keys.at("metrics").refuse("'metrics' must name one metric or more, each once");
   }
-  draft.expect_signals(draft.repeats(telemetry.every, never), keys.at("every"));
-  draft.setup.synthetic = true;
-  draft.synthetic_metrics = metrics;
-  draft.scenario.monitors.push_back(
-      telemetry_monitor(telemetry, settings, draft.scenario.names.words));
+  limit.expect(limit.repeats(telemetry.every, never), keys.at("every"));
+  out.metrics = metrics;
+  out.monitors.push_back(telemetry_monitor(telemetry, settings, words));
 }
 
-Records records_of(const Detection& detection, const Location& where) {
+RecordStream records_of(const Detection& detection, const Location& where) {
   Records records{.absolute = detection.absolute, .notes = detection.notes};
   for (const std::string& warning : detection.warnings) {
     records.warnings.push_back("in the recorded telemetry, " + warning);
@@ -61,12 +60,12 @@ Records records_of(const Detection& detection, const Location& where) {
     signal.file = names.words.intern(where.file);
     signal.line = static_cast<std::uint32_t>(where.line);
   }
-  return records;
+  return {std::move(records)};
 }
 
 /// A recording does not change with the run, so it is searched once and joins as a trace.
-void declare_recorded(Keys& keys, Draft& draft, const DetectorSettings& settings) {
-  ImportOptions import = draft.options.import;
+void declare_recorded(Keys& keys, const DetectorSettings& settings, ImportOptions import,
+                      const FileSystem& files, std::vector<Trace>& traces) {
   import.metrics.clear();
   DetectOptions options{settings};
   keys.shorthand("path");
@@ -75,7 +74,6 @@ void declare_recorded(Keys& keys, Draft& draft, const DetectorSettings& settings
   keys.add("group_by", options.group_by, as::text, "The columns or labels that peers share.");
   declare_import_options(keys, import);
   if (!keys.done()) return;
-  const FileSystem& files = draft.options.files;
   const Detection detection = detect_in_files(record_paths(*given, files), import, options, files);
   try {
     require_comparison(detection);
@@ -83,37 +81,39 @@ void declare_recorded(Keys& keys, Draft& draft, const DetectorSettings& settings
     given->refuse(error.what());
   }
   const Location where = keys.value().where();
-  draft.traces.push_back({records_of(detection, where), {}, where, detection.start});
+  traces.push_back(
+      {std::make_shared<RecordStream>(records_of(detection, where)), {}, where, detection.start});
 }
 
 }  // namespace
 
-void declare_telemetry(Keys& keys, Draft& draft) {
+void declare_telemetry(Keys& keys, const ImportOptions& import, const FileSystem& files,
+                       EventLimit& limit, Names& words, Telemetry& telemetry) {
   DetectorSettings settings;
   keys.section("detector", "How outliers are found.",
                [&](Keys& inner) { declare_detector(inner, settings); });
   keys.section("synthetic", "Metrics made up for the running jobs.",
-               [&](Keys& inner) { declare_synthetic(inner, draft, settings); });
-  keys.sequence("recorded", "Files of metrics.",
-                [&](Keys& inner) { declare_recorded(inner, draft, settings); });
+               [&](Keys& inner) { declare_synthetic(inner, settings, limit, words, telemetry); });
+  keys.sequence("recorded", "Files of metrics.", [&](Keys& inner) {
+    declare_recorded(inner, settings, import, files, telemetry.recorded);
+  });
   if (keys.done() && !keys.has("synthetic") && !keys.has("recorded")) {
     keys.value().refuse("'telemetry' needs 'synthetic' or 'recorded'; try 'synthetic: {}'");
   }
 }
 
-void warn_of_unseen_signatures(Draft& draft) {
-  const std::vector<std::string>& sampled = draft.synthetic_metrics;
+void warn_of_unseen_signatures(const std::vector<FaultType>& types,
+                               const std::vector<std::string>& sampled, Sentences& warnings) {
   if (sampled.empty()) return;
   std::set<std::string> unseen;
-  for (const FaultType& type : draft.scenario.fault_types) {
+  for (const FaultType& type : types) {
     for (const auto& [metric, factor] : type.signature) {
       if (std::ranges::count(sampled, metric) == 0) unseen.insert(metric);
     }
   }
   for (const std::string& metric : unseen) {
-    draft.setup.warnings.push_back(
-        fmt::format("a signature moves '{}', but the telemetry has only {}", metric,
-                    join(words_of(sampled), ", ")));
+    warnings.push_back(fmt::format("a signature moves '{}', but the telemetry has only {}", metric,
+                                   join(words_of(sampled), ", ")));
   }
 }
 

@@ -5,7 +5,7 @@
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/depth_first_search.hpp>
 
-#include "config/scenario.hpp"
+#include "stages.hpp"
 
 namespace fleet::io::config {
 namespace {
@@ -104,13 +104,15 @@ void add_racks(Fleet& fleet) {
 
 }  // namespace
 
-void build_topology(const FleetPlan& plan, Fleet& fleet) {
+Fleet build_topology(const FleetPlan& plan) {
+  Fleet fleet = plan.fleet;
   const Network network = wire_up(plan, fleet);
   for (NodeId node = 0; node < fleet.size(); ++node) {
     for (const PartId link : fleet.group(node).links) fleet.parts[link].nodes.push_back(node);
   }
   flatten(network, fleet.parts);
   add_racks(fleet);
+  return fleet;
 }
 
 }  // namespace fleet::io::config

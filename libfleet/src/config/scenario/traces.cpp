@@ -2,118 +2,93 @@
 
 #include <algorithm>
 
-#include "config/scenario.hpp"
+#include "ingest/period.hpp"
 #include "ingest/reading.hpp"
+#include "ingest/renaming.hpp"
+#include "stages.hpp"
 #include "util/calendar.hpp"
 #include "util/files.hpp"
 
 namespace fleet::io::config {
 namespace {
 
-void adopt_signals(Draft& draft, Records& records, Time origin) {
-  Vocabulary& names = draft.scenario.names;
-  const Renaming ids{
-      {records.names.nodes, [&](const std::string& name) { return names.nodes.find(name); }},
-      IdMap::interning(records.names.jobs, names.jobs),
-      IdMap::interning(records.names.words, names.words)};
-  if (draft.spool != nullptr) {
-    draft.spool->move(ids, origin);
-    draft.spool->sort_ties_by(names.nodes);
-  }
-  std::vector<Signal>& signals = records.signals;
-  std::size_t kept = 0;
-  for (Signal signal : signals) {
-    if (signal.at < origin && (signal.until == never || signal.until <= origin)) continue;
-    if (ids.nodes[signal.node] == no_id || signal.at - origin > longest_duration) {
-      throw Error({std::string(records.names.words[signal.file]), signal.line},
-                  ids.nodes[signal.node] != no_id
-                      ? "the time is past the limit of 1,000 years from the start"
-                      : unknown_word("node", records.names.nodes[signal.node],
-                                     words_of(names.nodes.all())));
-    }
+/// The trace's signals on the scenario's clock and in its vocabulary, checked and counted.
+SignalStream adopt_signals(const RecordStream& trace, Time origin, Vocabulary& names,
+                           EventTotals& totals, Sentences& warnings) {
+  const Vocabulary& recorded = trace.records.names;
+  const Renaming ids(recorded, names,
+                     [&](const std::string& name) { return names.nodes.find(name); });
+  const auto place = [ids, origin](Signal& signal) {
+    if (signal.at < origin && (signal.until == never || signal.until <= origin)) return false;
     signal.at = std::max<Time>(signal.at - origin, 0);
     if (signal.until != never) signal.until -= origin;
     ids.apply(signal);
-    signals[kept++] = signal;
+    return true;
+  };
+  std::size_t early = 0;
+  trace.signals.each([&](const Signal& original) {
+    Signal signal = original;
+    if (!place(signal)) {
+      ++early;
+    } else if (signal.node != no_id && signal.at <= longest_duration) {
+      totals.add(signal);
+    } else {
+      throw Error({std::string(recorded.words[original.file]), original.line},
+                  signal.node != no_id ? "the time is past the limit of 1,000 years from the start"
+                                       : unknown_word("node", recorded.nodes[original.node],
+                                                      words_of(names.nodes.all())));
+    }
+  });
+  if (early > 0) {
+    warnings.push_back(
+        fmt::format("left out {} from before the start", counted(early, "recorded signal")));
   }
-  if (kept < signals.size()) {
-    draft.setup.warnings.push_back(fmt::format("left out {} from before the start",
-                                               counted(signals.size() - kept, "recorded signal")));
-  }
-  signals.resize(kept);
-  std::vector<Signal>& events = draft.scenario.events;
-  if (events.empty()) {
-    events = std::move(signals);
-  } else {
-    events.insert(events.end(), signals.begin(), signals.end());
-  }
+  return trace.signals.filter(place);
 }
 
-void adopt_jobs(Draft& draft, const Trace& trace, Time origin) {
-  Scenario& scenario = draft.scenario;
-  const std::uint32_t gpus = scenario.fleet.group(0).gpus;
-  std::vector<bool> taken(scenario.names.jobs.size() + trace.records.jobs.size());
-  for (const Job& job : scenario.jobs) taken[job.id] = true;
+void adopt_jobs(const Trace& trace, Time origin, const Fleet& fleet, Names& names,
+                std::vector<Job>& jobs, std::map<JobId, Duration>& queued, Messages& messages) {
+  const Records& records = trace.stream->records;
+  const std::uint32_t gpus = fleet.group(0).gpus;
+  std::vector<bool> taken(names.size() + records.jobs.size());
+  for (const Job& job : jobs) taken[job.id] = true;
   std::size_t idle = 0;
   std::size_t too_large = 0;
   bool rounded = false;
-  for (const JobRecord& record : trace.records.jobs) {
+  for (const JobRecord& record : records.jobs) {
     Job job = trace.job;
     job.at = record.submitted - origin;
     job.work = record.work;
     job.nodes = whole_nodes(record, gpus);
-    if (job.at < 0 || job.work <= 0 || job.nodes > scenario.fleet.size()) {
+    if (job.at < 0 || job.work <= 0 || job.nodes > fleet.size()) {
       ++(job.at < 0 || job.work <= 0 ? idle : too_large);
       continue;
     }
     rounded = rounded || record.nodes == 0;
-    const std::string_view name = trace.records.names.jobs[record.job];
-    job.id = scenario.names.jobs.intern(name);
+    const std::string_view name = records.names.jobs[record.job];
+    job.id = names.intern(name);
     for (int run = 2; taken[job.id]; ++run) {
-      job.id = scenario.names.jobs.intern(fmt::format("{}#{}", name, run));
+      job.id = names.intern(fmt::format("{}#{}", name, run));
     }
     taken[job.id] = true;
-    if (!draft.options.from.empty()) draft.queued[job.id] = record.started - record.submitted;
-    scenario.jobs.push_back(std::move(job));
+    if (record.started != record.submitted) queued[job.id] = record.started - record.submitted;
+    jobs.push_back(std::move(job));
   }
   if (rounded) {
-    draft.setup.assumptions.push_back(
+    messages.assumptions.push_back(
         fmt::format("Recorded jobs take whole nodes of {}, rounded up.", counted(gpus, "GPU")));
   }
   if (idle > 0) {
-    draft.setup.warnings.push_back(fmt::format(
-        "left out {} that never ran or came before the start", counted(idle, "recorded job")));
+    messages.warnings.push_back(fmt::format("left out {} that never ran or came before the start",
+                                            counted(idle, "recorded job")));
   }
   if (too_large > 0) {
-    leave_out(draft.setup,
+    leave_out(messages,
               fmt::format("left out {} larger than the fleet", counted(too_large, "recorded job")));
   }
 }
 
-/// Whether the run would play the records whole and as they are, and nothing beside them.
-bool can_stream(const Draft& draft, const Value& root) {
-  const LoadOptions& options = draft.options;
-  for (const char* key : {"start", "fleet", "traces", "events"}) {
-    if (root.find(key) != nullptr) return false;
-  }
-  return options.stream && draft.memory == nullptr && options.from.empty() && options.to.empty() &&
-         !options.scale_to;
-}
-
 }  // namespace
-
-void read_bare_records(Draft& draft, const Value& root, const std::vector<std::string>& paths) {
-  const ImportOptions& how = draft.options.import;
-  const auto spool = std::make_shared<Spool>();
-  draft.traces.push_back({can_stream(draft, root)
-                              ? read_spooled(paths, how, draft.options.files, *spool)
-                              : draft.read(paths, how),
-                          {},
-                          {paths[0]}});
-  if (spool->size() == 0) return;
-  draft.spool = spool.get();
-  draft.setup.source = spool;
-}
 
 void declare_import_options(Keys& keys, ImportOptions& options) {
   keys.add("node", options.node, as::text, "The host of records that name none.");
@@ -155,39 +130,45 @@ std::vector<std::string> record_paths(const Value& given, const FileSystem& file
   return paths;
 }
 
-void declare_trace(Keys& keys, Draft& draft) {
-  ImportOptions options = draft.options.import;
+void declare_trace(Keys& keys, ImportOptions options, LoadCache& cache,
+                   std::vector<Trace>& traces) {
   Trace trace;
   keys.shorthand("path");
   keys.require({"path"});
   const Value* const given = keys.raw("path", as::text.shape, "Files or folders of records.", true);
   declare_import_options(keys, options);
   keys.section("jobs", "What the recorded jobs are like.", [&](Keys& inner) {
-    declare_job_habits(inner, trace.job);
+    declare_job_settings(inner, trace.job);
     inner.done();
   });
   if (!keys.done()) return;
   trace.where = keys.value().where();
   options.as_written = true;
-  trace.records = draft.read(record_paths(*given, draft.options.files), options);
-  draft.traces.push_back(std::move(trace));
+  trace.stream = cache.records(record_paths(*given, cache.files), options);
+  traces.push_back(std::move(trace));
 }
 
-void join_traces(Draft& draft) {
-  Setup& setup = draft.setup;
-  for (Trace& trace : draft.traces) {
-    Records& records = trace.records;
-    setup.reads_records = true;
-    for (const auto& [into, more] : {std::pair(&setup.notes, &records.notes),
-                                     {&setup.warnings, &records.warnings},
-                                     {&setup.left_out, &records.left_out},
-                                     {&setup.assumptions, &records.assumptions}}) {
+Timeline join_traces(std::vector<Signal> events, const std::vector<Trace>& traces, Time start,
+                     const Fleet& fleet, Vocabulary& names, std::vector<Job>& jobs,
+                     Messages& messages) {
+  Timeline timeline{Events::of(SignalStream(std::move(events)))};
+  auto& [signals, totals] = timeline.events;
+  std::vector<MergeInput> inputs;
+  if (totals.count > 0) inputs.push_back({signals});
+  for (const Trace& trace : traces) {
+    const Records& records = trace.stream->records;
+    for (const auto& [into, more] : {std::pair(&messages.notes, &records.notes),
+                                     {&messages.warnings, &records.warnings},
+                                     {&messages.left_out, &records.left_out},
+                                     {&messages.assumptions, &records.assumptions}}) {
       into->insert(into->end(), more->begin(), more->end());
     }
-    const Time origin = records.absolute ? setup.start : 0;
-    adopt_jobs(draft, trace, origin);
-    adopt_signals(draft, records, origin);
+    const Time origin = records.absolute ? start : 0;
+    adopt_jobs(trace, origin, fleet, names.jobs, jobs, timeline.queued, messages);
+    inputs.push_back({adopt_signals(*trace.stream, origin, names, totals, messages.warnings)});
   }
+  signals = inputs.size() == 1 ? inputs[0].signals : merge_streams(std::move(inputs));
+  return timeline;
 }
 
 }  // namespace fleet::io::config

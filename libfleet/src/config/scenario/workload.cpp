@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "config/scenario.hpp"
+#include "stages.hpp"
 
 namespace fleet::io::config {
 namespace {
@@ -16,36 +16,24 @@ std::string checkpoint_phrase(const Job::Checkpoints& checkpoint) {
 
 }  // namespace
 
-void declare_workload(Keys& keys, Draft& draft) {
-  Workload& workload = draft.workload.emplace();
+void declare_workload(Keys& keys, Workload& workload) {
   keys.add("fill", workload.fill, as::chance, "The share of the fleet that the jobs want.");
   keys.add("nodes", workload.nodes, as::positive_count, "In each job.");
   Job::Lengths& lengths = workload.job.series.emplace();
   keys.add("shortest", lengths.shortest, as::positive_duration, "The least work of a job.");
   keys.add("longest", lengths.longest, as::positive_duration, "The most.");
-  declare_job_habits(keys, workload.job);
+  declare_job_settings(keys, workload.job);
   if (!keys.done()) return;
   if (!keys.has("shortest")) lengths.shortest = std::min(lengths.shortest, lengths.longest);
   if (!keys.has("longest")) lengths.longest = std::max(lengths.shortest, lengths.longest);
   if (lengths.longest < lengths.shortest) keys.at("longest").expected("at least 'shortest'");
   if (lengths.shortest < 10 * minute)
     keys.at(keys.has("shortest") ? "shortest" : "longest").expected("10m or more");
-  workload.asked_for = !draft.setup.bare || !keys.value().items.empty();
   if (workload.fill == 0) keys.at("fill").expected("more than 0");
 }
 
-void add_workload(Draft& draft) {
-  Scenario& scenario = draft.scenario;
-  if (!draft.workload) return;
-  if (!scenario.jobs.empty()) {
-    if (draft.workload->asked_for) {
-      draft.setup.warnings.push_back(
-          fmt::format("the synthetic workload is not used, since {} has jobs", draft.setup.name));
-    }
-    return;
-  }
-  const Workload& workload = *draft.workload;
-  const Fleet& fleet = scenario.fleet;
+std::vector<Job> synthetic_jobs(const Workload& workload, const Fleet& fleet, Names& names,
+                                Sentences& assumptions) {
   const auto regular = static_cast<std::uint32_t>(
       std::count_if(fleet.group_of.begin(), fleet.group_of.end(),
                     [&](Id group) { return !fleet.groups[group].spare; }));
@@ -55,23 +43,23 @@ void add_workload(Draft& draft) {
   Job job = workload.job;
   job.stand_in = true;
   const Job::Lengths lengths = job.series.value_or(Job::Lengths{});
-  Names& names = scenario.names.jobs;
+  std::vector<Job> jobs;
   std::uint32_t number = 0;
   for (std::uint32_t left = busy; left > 0; left -= job.nodes) {
     job.nodes = std::min(left, size);
     for (const Id fresh = names.size(); names.size() == fresh;) {
       job.id = names.intern(fmt::format("synthetic-{}", ++number));
     }
-    scenario.jobs.push_back(job);
+    jobs.push_back(job);
   }
-  draft.setup.assumptions.push_back(fmt::format(
+  assumptions.push_back(fmt::format(
       "The input has no jobs, so a synthetic training load wants {} of {} with {} each: {} of up "
       "to {} at a time, with {} and a restart of {}. Each works for {} to {}, drawn from the seed, "
       "and the next then takes its place.",
       grouped(busy), counted(fleet.size(), "node"), counted(fleet.group(0).gpus, "GPU"),
-      counted(scenario.jobs.size(), "job"), counted(size, "node"),
-      checkpoint_phrase(job.checkpoint), duration_text(job.restart),
-      duration_text(lengths.shortest), duration_text(lengths.longest)));
+      counted(jobs.size(), "job"), counted(size, "node"), checkpoint_phrase(job.checkpoint),
+      duration_text(job.restart), duration_text(lengths.shortest), duration_text(lengths.longest)));
+  return jobs;
 }
 
 }  // namespace fleet::io::config

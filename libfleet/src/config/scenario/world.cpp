@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "config/scenario.hpp"
+#include "stages.hpp"
 
 namespace fleet::io::config {
 namespace {
@@ -49,35 +49,7 @@ void declare_test(Keys& keys, std::vector<Test>& tests) {
   }
 }
 
-/// Any name adds an entry, so a misspelt one would leave the default in force without a word.
-template <class Named>
-void warn_of_unused(Draft& draft, const Value* given, std::string_view what,
-                    const std::vector<Named>& usual, const Words& used) {
-  if (given == nullptr) return;
-  for (const Value& member : given->items) {
-    if (find_named(usual, member.key) != nullptr || std::ranges::count(used, member.key) > 0) {
-      continue;
-    }
-    draft.setup.warnings.push_back(fmt::format("{}: the policy never uses the {}",
-                                               to_string(member.where()),
-                                               unknown_word(what, member.key, names_in(usual))));
-  }
-}
-
-void warn_of_unused_additions(Draft& draft, const Value& world) {
-  const Policy& policy = draft.setup.policy;
-  Words actions;
-  Words tests{policy.test, policy.returning.test, policy.repeat_offender.test};
-  for (const Rung& rung : policy.ladder) {
-    actions.emplace_back(rung.action);
-    tests.emplace_back(rung.test);
-  }
-  const Physics usual;
-  warn_of_unused(draft, world.find("actions"), "action", usual.actions, actions);
-  warn_of_unused(draft, world.find("tests"), "test", usual.tests, tests);
-}
-
-void declare_scripts(Keys& keys, Draft& draft) {
+void declare_scripts(Keys& keys, const Context& context, Physics& world) {
   struct Scripted {
     std::string_view key;
     std::uint32_t Script::*times;
@@ -97,19 +69,18 @@ void declare_scripts(Keys& keys, Draft& draft) {
     if (given == nullptr) continue;
     for (const Value& member : given->items) {
       const auto times = static_cast<std::uint32_t>(yaml::read_integer(member, 0, 1'000'000));
-      for (const NodeId node : draft.nodes(yaml::key_of(member))) {
-        draft.scenario.world.scripts[node].*scripted.times = times;
+      for (const NodeId node : context.nodes(yaml::key_of(member))) {
+        world.scripts[node].*scripted.times = times;
       }
     }
   }
 }
 
-void declare_people(Keys& keys, Draft& draft) {
-  People& people = draft.scenario.world.people;
+void declare_people(Keys& keys, People& people, std::optional<Hours>& hours) {
   keys.add("approve", people.approve, as::wait, "The working time until an approval is answered.");
   keys.add("reject", people.reject, as::chance, "The chance that the answer is no.");
   keys.add("reset_breaker", people.reset_breaker, as::wait, "From a guard's page to its reset.");
-  keys.section("hours", draft.hours, declare_hours, "Working hours, in the scenario's time zone.");
+  keys.section("hours", hours, declare_hours, "Working hours, in the scenario's time zone.");
   keys.done();
 }
 
@@ -123,16 +94,17 @@ void declare_delivery(Keys& keys, Delivery& delivery) {
 
 }  // namespace
 
-void declare_world(Keys& keys, Draft& draft) {
-  Physics& world = draft.scenario.world;
+void declare_world(Keys& keys, const Context& context, Physics& world,
+                   std::optional<Hours>& hours) {
   keys.add("drain", world.drain, as::duration, "The least that a drain takes.");
   keys.dictionary("actions", "Changes and additions to the actions.",
                   [&](Keys& inner) { declare_action(inner, world.actions); });
   keys.dictionary("tests", "Changes and additions to the tests.",
                   [&](Keys& inner) { declare_test(inner, world.tests); });
-  declare_scripts(keys, draft);
+  declare_scripts(keys, context, world);
   keys.add("ticket", world.ticket, as::wait, "A person's repair, in working time.");
-  keys.section("people", "How people answer.", [&](Keys& inner) { declare_people(inner, draft); });
+  keys.section("people", "How people answer.",
+               [&](Keys& inner) { declare_people(inner, world.people, hours); });
   keys.add("plugin", world.plugin, as::wait, "Until the device plugin bars a failed GPU.");
   keys.add("heartbeat", world.heartbeat, as::positive_duration, "Between a node's heartbeats.");
   keys.add("lease", world.lease, as::period, "From the last heartbeat until the lease expires.");
@@ -141,13 +113,35 @@ void declare_world(Keys& keys, Draft& draft) {
                [&](Keys& inner) { declare_delivery(inner, world.delivery); });
   keys.add("replicas", world.replicas, as::positive_count, "Of the controller.");
   if (!keys.done()) return;
-  warn_of_unused_additions(draft, keys.value());
   if (world.replicas > 100) keys.at("replicas").expected("at most 100");
   if (world.lease < world.heartbeat) {
     keys.at("lease").refuse(fmt::format("the lease ({}) is shorter than the heartbeat ({})",
                                         duration_text(world.lease),
                                         duration_text(world.heartbeat)));
   }
+}
+
+/// Any name adds an entry, so a misspelt one would leave the default in force without a word.
+void warn_of_unused_additions(const Value& world, const Policy& policy, Sentences& warnings) {
+  const auto check = [&](const std::string& what, const Words& usual, const Words& used) {
+    const Value* const given = world.find(what + 's');
+    if (given == nullptr) return;
+    for (const Value& member : given->items) {
+      if (std::ranges::count(usual, member.key) + std::ranges::count(used, member.key) > 0)
+        continue;
+      warnings.push_back(fmt::format("{}: the policy never uses the {}", to_string(member.where()),
+                                     unknown_word(what, member.key, usual)));
+    }
+  };
+  Words actions;
+  Words tests{policy.test, policy.returning.test, policy.repeat_offender.test};
+  for (const Rung& rung : policy.ladder) {
+    actions.emplace_back(rung.action);
+    tests.emplace_back(rung.test);
+  }
+  const Physics usual;
+  check("action", names_in(usual.actions), actions);
+  check("test", names_in(usual.tests), tests);
 }
 
 }  // namespace fleet::io::config

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <tuple>
 #include <utility>
 
@@ -47,29 +48,38 @@ Time period_bound(const std::string& text, const std::string& option, const std:
   throw Error({option}, "the input has no dates; give a time from its start, such as 180d");
 }
 
-void fold_clears(std::vector<Signal>& signals) {
-  if (std::ranges::none_of(signals, &Signal::clears)) return;
+SignalStream fold_clears(const SignalStream& signals) {
+  const auto pairs_up = [](const Signal& signal) {
+    return signal.clears || (signal.until == never && stands(signal));
+  };
+  // A first pass finds, for each signal that `pairs_up`, when its pair ends.
+  const auto ends = std::make_shared<std::vector<Time>>();
   using Alert = std::tuple<NodeId, NameId, SignalKind, std::uint32_t, NameId>;
-  std::map<Alert, std::vector<Signal*>> open;
-  for (Signal& signal : signals) {
-    if (!signal.clears && (signal.until != never || !stands(signal))) continue;
-    auto& raised = open[{signal.node, signal.gpu, signal.kind, signal.code, signal.name}];
+  std::multimap<Alert, std::size_t> open;
+  signals.each([&](const Signal& signal) {
+    if (!pairs_up(signal)) return;
+    const Alert alert{signal.node, signal.gpu, signal.kind, signal.code, signal.name};
+    ends->push_back(never);
     if (!signal.clears) {
-      raised.push_back(&signal);
-    } else if (!raised.empty()) {
-      for (Signal* each : std::exchange(raised, {})) each->until = signal.at;
-      signal.node = no_id;
+      open.emplace(alert, ends->size() - 1);
+      return;
     }
-  }
-  std::erase_if(signals, [](const Signal& signal) { return signal.node == no_id; });
+    while (const auto raised = open.extract(alert))
+      (*ends)[raised.mapped()] = ends->back() = signal.at;
+  });
+  return signals.filter([pairs_up, ends, next = ends->cbegin()](Signal& signal) mutable {
+    if (!pairs_up(signal)) return true;
+    if (signal.clears) return *next++ == never;
+    signal.until = *next++;
+    return true;
+  });
 }
 
-void keep_period(std::vector<Signal>& signals, Time from, Time to) {
-  fold_clears(signals);
-  std::erase_if(signals, [&](const Signal& signal) {
+SignalStream keep_period(const SignalStream& signals, Time from, Time to) {
+  return fold_clears(signals).filter([from, to](const Signal& signal) {
     const bool open =
         signal.until == never ? stands(signal) && !signal.clears : signal.until > from;
-    return signal.at >= to || (signal.at < from && !open);
+    return signal.at < to && (signal.at >= from || open);
   });
 }
 
@@ -80,7 +90,7 @@ Duration work_left(Duration work, Time started, Time from) {
 void keep_window(Records& records, const Window& window) {
   const Time from = window.from.value_or(0);
   const Time to = window.to.value_or(never);
-  keep_period(records.signals, from, to);
+  records.signals = keep_period(SignalStream(std::move(records.signals)), from, to).collect();
   std::erase_if(records.jobs, [&](const JobRecord& job) {
     return job.submitted >= to || work_left(job.work, job.started, from) <= 0;
   });

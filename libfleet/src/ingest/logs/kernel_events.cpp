@@ -97,21 +97,24 @@ Outcome KernelEvents::complete(Host& host) {
   return line_used;
 }
 
-void drop_echoes_of_xid_79(Records& records, const std::vector<NameId>& logs) {
+void drop_echoes_of_xid_79(Collector& collector, const std::vector<NameId>& logs) {
   if (logs.empty()) return;
   std::set<std::pair<NodeId, Time>> xids;
-  for (const Signal& signal : records.signals) {
+  collector.signals().each([&](const Signal& signal) {
     if (signal.kind == SignalKind::xid && signal.code == 79) xids.emplace(signal.node, signal.at);
-  }
-  const std::size_t dropped = std::erase_if(records.signals, [&](const Signal& signal) {
+  });
+  const auto is_echo = [&](const Signal& signal) {
     if (signal.kind != SignalKind::off_bus) return false;
     const auto near = xids.lower_bound({signal.node, signal.at - second});
     return near != xids.end() && *near <= std::pair(signal.node, signal.at + second) &&
            std::find(logs.begin(), logs.end(), signal.file) != logs.end();
-  });
+  };
+  std::size_t dropped = 0;
+  if (!xids.empty())
+    collector.rewrite([&](auto& batch) { dropped += std::erase_if(batch, is_echo); });
   if (dropped == 0) return;
-  records.notes.push_back(fmt::format("passed over {} within a second of an Xid 79",
-                                      counted(dropped, "'fallen off the bus' line")));
+  collector.records.notes.push_back(fmt::format("passed over {} within a second of an Xid 79",
+                                                counted(dropped, "'fallen off the bus' line")));
 }
 
 }  // namespace fleet::io

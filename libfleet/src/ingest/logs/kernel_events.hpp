@@ -41,6 +41,6 @@ class KernelEvents {
 };
 
 /// Drops "fallen off the bus" where an Xid 79 of the same node lies within a second.
-void drop_echoes_of_xid_79(Records& records, const std::vector<NameId>& logs);
+void drop_echoes_of_xid_79(Collector& collector, const std::vector<NameId>& logs);
 
 }  // namespace fleet::io

@@ -5,7 +5,6 @@
 
 #include "ingest/incident_columns.hpp"
 #include "ingest/logs/kernel_message.hpp"
-#include "ingest/merge.hpp"
 #include "ingest/trace/trace_event.hpp"
 
 namespace fleet::io {
@@ -198,22 +197,29 @@ class IncidentSource final : public Source {
 
   void amend(Collector& collector) override {
     if (gaps_.empty()) return;
-    spread_over_their_days(collector);
+    std::size_t spread = 0;
     std::size_t endless = 0;
     Duration length = 0;
-    for (Signal& signal : collector.records.signals) {
-      const Gaps gaps = gaps_of(signal);
-      if (gaps.length != never) signal.until = signal.at + gaps.length;
-      if (!gaps.length_assumed) continue;
-      ++endless;
-      length = gaps.length;
+    collector.rewrite([&](SignalStream::Batch& batch) {
+      spread += spread_over_their_days(batch, collector.records.names);
+      for (Signal& signal : batch) {
+        const Gaps gaps = gaps_of(signal);
+        if (gaps.length != never) signal.until = signal.at + gaps.length;
+        if (!gaps.length_assumed) continue;
+        ++endless;
+        length = gaps.length;
+      }
+    });
+    if (spread > 0) {
+      collector.assume(fmt::format(
+          "no time of day is recorded for {}; those of one date are spread evenly over it",
+          counted(spread, "incident")));
     }
     if (endless > 0) {
       collector.assume(
           fmt::format("no end is recorded for {}; each lasts {} (--outage-length changes that)",
                       counted(endless, "incident"), duration_text(length)));
     }
-    sort_by_time(collector.records.signals);
   }
 
  private:
@@ -223,11 +229,10 @@ class IncidentSource final : public Source {
   }
 
   /// Left at midnight, the incidents of a day would look like a burst.
-  void spread_over_their_days(Collector& collector) const {
-    const Vocabulary& names = collector.records.names;
+  std::size_t spread_over_their_days(SignalStream::Batch& batch, const Vocabulary& names) const {
     std::map<Time, std::vector<Signal*>> days;
     std::size_t total = 0;
-    for (Signal& signal : collector.records.signals) {
+    for (Signal& signal : batch) {
       if (gaps_of(signal).time_of_day) days[signal.at].push_back(&signal);
     }
     for (auto& [midnight, signals] : days) {
@@ -243,10 +248,7 @@ class IncidentSource final : public Source {
       }
       total += signals.size();
     }
-    if (total == 0) return;
-    collector.assume(fmt::format(
-        "no time of day is recorded for {}; those of one date are spread evenly over it",
-        counted(total, "incident")));
+    return total;
   }
 
   GapsByRow gaps_;

@@ -166,8 +166,8 @@ class JobSource final : public Source {
       charge_to_jobs(runs_, collector);
       return;
     }
-    const Duration shift =
-        (records.signals.empty() ? 0 : records.signals[0].at) - records.jobs[0].submitted;
+    const Time first = collector.signals().first_time();
+    const Duration shift = (first == never ? 0 : first) - records.jobs[0].submitted;
     for (JobRecord& job : records.jobs) {
       job.submitted += shift;
       job.started += shift;

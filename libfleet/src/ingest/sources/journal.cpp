@@ -76,7 +76,7 @@ class JournalSource final : public Source {
                      [&](const Json& fields) { return entry_of(fields).give_to(events, reading); });
   }
 
-  void amend(Collector& collector) override { drop_echoes_of_xid_79(collector.records, logs_); }
+  void amend(Collector& collector) override { drop_echoes_of_xid_79(collector, logs_); }
 
  private:
   static JournalEntry entry_of(const Json& fields) {

@@ -129,7 +129,7 @@ class KernelLogSource final : public Source {
     }
   }
 
-  void amend(Collector& collector) override { drop_echoes_of_xid_79(collector.records, logs_); }
+  void amend(Collector& collector) override { drop_echoes_of_xid_79(collector, logs_); }
 
  private:
   static Outcome take_untimed(std::string_view text, bool indented, KernelEvents& events) {

@@ -47,7 +47,7 @@ class KernelTableSource final : public Source {
     });
   }
 
-  void amend(Collector& collector) override { drop_echoes_of_xid_79(collector.records, logs_); }
+  void amend(Collector& collector) override { drop_echoes_of_xid_79(collector, logs_); }
 
  private:
   std::vector<NameId> logs_;

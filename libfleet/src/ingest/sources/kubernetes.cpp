@@ -60,7 +60,7 @@ class KubernetesSource final : public Source {
     alerts_.add_to(collector);
   }
 
-  void amend(Collector& collector) override { drop_echoes_of_xid_79(collector.records, logs_); }
+  void amend(Collector& collector) override { drop_echoes_of_xid_79(collector, logs_); }
 
  private:
   struct Folded {

@@ -8,7 +8,6 @@
 
 #include "ingest/incident_columns.hpp"
 #include "ingest/logs/kernel_message.hpp"
-#include "ingest/merge.hpp"
 #include "ingest/reading/series_labels.hpp"
 
 namespace fleet::io {

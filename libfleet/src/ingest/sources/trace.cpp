@@ -28,17 +28,11 @@ class TraceSource final : public Source {
 
   void read(Reading& reading, Collector& collector) override {
     const Preview preview(reading);
-    if (collector.spool == nullptr) return read_events(preview, reading, collector);
-    if (is_trace_lines(preview) && spool_in_parts(reading, collector)) return;
-    collector.tape = std::make_unique<Tape>();
-    read_events(preview, reading, collector);
-    collector.spool->add(std::move(collector.tape), Renaming::none(collector.records.names), 0);
-  }
-
- private:
-  static void read_events(const Preview& preview, Reading& reading, Collector& collector) {
+    collector.may_spill = true;
     if (is_trace_lines(preview)) {
-      for (TraceLines lines(reading, collector); lines.read_some();) {
+      if (!read_in_parts(reading, collector)) {
+        for (TraceLines lines(reading, collector); lines.read_some();) {
+        }
       }
     } else if (preview.json) {
       each_json_record(reading, "events", [&](const Json& event) {
@@ -48,8 +42,10 @@ class TraceSource final : public Source {
     } else {
       read_table(reading, collector);
     }
+    collector.may_spill = false;
   }
 
+ private:
   static bool is_slip(const std::string& name, const Words& keys) {
     return std::any_of(keys.begin(), keys.end(), [&](std::string_view key) {
       return key[0] == name[0] && name.size() <= key.size() + 1 &&

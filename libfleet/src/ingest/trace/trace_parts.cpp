@@ -43,7 +43,7 @@ std::vector<std::uint64_t> part_bounds(const InputFile& input) {
 struct alignas(128) TracePart {
   TracePart(InputFile input, const ImportOptions& options) : reading(std::move(input), options) {
     collector.begin_file(reading);
-    collector.tape = std::make_unique<Tape>();
+    collector.may_spill = true;
   }
 
   void read(std::atomic<bool>& failed) try {
@@ -61,7 +61,7 @@ struct alignas(128) TracePart {
 
 using TraceParts = std::vector<std::unique_ptr<TracePart>>;
 
-bool read_side_by_side(const TraceParts& parts) {
+bool read_in_parallel(const TraceParts& parts) {
   alignas(128) std::atomic<bool> failed = false;
   std::vector<std::future<void>> others;
   for (const auto& part : std::span(parts).subspan(1)) {
@@ -74,11 +74,12 @@ bool read_side_by_side(const TraceParts& parts) {
   return !failed;
 }
 
-bool fit_together(const TraceParts& parts) {
-  std::size_t nodes = 0;
+bool fit_together(const TraceParts& parts, const Collector& earlier) {
+  const bool absolute = (earlier.has_times() ? earlier : parts[0]->collector).records.absolute;
+  std::size_t nodes = earlier.records.names.nodes.size();
   for (const auto& part : parts) {
     const Records& records = part->collector.records;
-    if (records.absolute != parts[0]->collector.records.absolute) return false;
+    if (!part->collector.has_times() || records.absolute != absolute) return false;
     nodes += records.names.nodes.size();
   }
   return nodes <= most_nodes;
@@ -86,7 +87,7 @@ bool fit_together(const TraceParts& parts) {
 
 }  // namespace
 
-bool spool_in_parts(Reading& reading, Collector& collector) {
+bool read_in_parts(Reading& reading, Collector& collector) {
   const std::vector<std::uint64_t> bounds = part_bounds(reading.input);
   if (bounds.empty()) return false;
   ImportOptions strict = reading.options;
@@ -96,19 +97,10 @@ bool spool_in_parts(Reading& reading, Collector& collector) {
     InputFile input(reading.input.path(), bounds[part - 1], bounds[part] - bounds[part - 1]);
     parts.push_back(std::make_unique<TracePart>(std::move(input), strict));
   }
-  if (!read_side_by_side(parts) || !fit_together(parts)) return false;
+  if (!read_in_parallel(parts) || !fit_together(parts, collector)) return false;
 
-  Vocabulary& names = collector.records.names;
   for (auto& part : parts) {
-    const Records& found = part->collector.records;
-    const auto node = [&](const std::string& name) { return collector.node(reading, name); };
-    collector.spool->add(std::move(part->collector.tape),
-                         {{found.names.nodes, node},
-                          IdMap::interning(found.names.jobs, names.jobs),
-                          IdMap::interning(found.names.words, names.words)},
-                         reading.line);
-    collector.records.absolute = found.absolute;
-    for (const std::string& assumption : found.assumptions) collector.assume(assumption);
+    collector.append(part->collector, reading);
     reading.tally.add(part->reading.tally);
     reading.line += part->reading.line;
     part.reset();

@@ -45,11 +45,7 @@ std::string effect_phrase(const Setup& setup, const FaultType& type) {
       "spoils the job's work", "kills the node", "cuts the node off"};
   std::string phrase(phrases[static_cast<std::size_t>(type.effect)]);
   if (!setup.classified_share || type.effect == Effect::kills) return phrase;
-  const std::vector<Signal>& events = setup.scenario.events;
-  const auto is_alert = [](const Signal& each) { return !each.clears && !records_outage(each); };
-  if (!setup.source && std::none_of(events.begin(), events.end(), is_alert)) {
-    return std::string(phrases[static_cast<std::size_t>(Effect::kills)]);
-  }
+  if (!setup.has_alerts) return std::string(phrases[static_cast<std::size_t>(Effect::kills)]);
   return phrase + " (unless it is an outage)";
 }
 

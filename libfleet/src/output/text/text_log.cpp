@@ -28,9 +28,7 @@ class TextLog : public LogWriter {
     if (clock_) return write_line(decision);
     held_.push_back(decision);
     if (held_.size() < most_held) return;
-    const Scenario& scenario = setup_.scenario;
-    const Time last_event = scenario.events.empty() ? 0 : scenario.events.back().at;
-    begin(std::max(decision.at, scenario.duration.value_or(last_event)));
+    begin(std::max(decision.at, setup_.scenario.duration.value_or(setup_.last_event)));
   }
 
   void finish(const Result& result) override {

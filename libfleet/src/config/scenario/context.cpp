@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "config/scenario.hpp"
-#include "memory.hpp"
+#include "sections.hpp"
 #include "util/calendar.hpp"
 #include "util/scalars.hpp"
 
@@ -11,14 +10,10 @@ namespace fleet::io::config {
 
 std::string time_shape() { return "{type: [string, number], minimum: 0, pattern: '^[0-9.]'}"; }
 
-Records Draft::read(const std::vector<std::string>& paths, const ImportOptions& how) const {
-  return memory != nullptr ? memory->records(paths, how) : read_records(paths, how, options.files);
-}
-
-Time Draft::time(const Value& value) const {
+Time Clock::time(const Value& value) const {
   Time at = 0;
-  if (const auto instant = parse_instant(value.text, setup.timezone)) {
-    at = *instant - setup.start;
+  if (const auto instant = parse_instant(value.text, timezone)) {
+    at = *instant - start;
   } else if (const auto seconds = parse_scaled(value.text, second)) {
     at = *seconds;
   } else if (!value.is_scalar() || value.text.find_first_of("-:/") != std::string::npos) {
@@ -27,14 +22,14 @@ Time Draft::time(const Value& value) const {
     at = parse_duration(value.text, value.where());
   }
   if (at < 0) {
-    value.refuse(fmt::format("{} is before the start, {}", value.text, instant_text(setup.start)));
+    value.refuse(fmt::format("{} is before the start, {}", value.text, instant_text(start)));
   }
   if (at > longest_duration) value.refuse(value.text + " is past the limit of 1,000 years");
   return at;
 }
 
-std::vector<NodeId> Draft::nodes(const Value& value) const {
-  const Names& known = scenario.names.nodes;
+std::vector<NodeId> Context::nodes(const Value& value) const {
+  const Names& known = names.nodes;
   if (const NodeId node = known.find(value.text); node != no_id) return {node};
   std::vector<NodeId> found;
   for (const std::string& host : as::hosts.read(value)) {
@@ -45,44 +40,41 @@ std::vector<NodeId> Draft::nodes(const Value& value) const {
   return found;
 }
 
-Signal Draft::signal(const SignalText& text, const Value& where) {
-  if (!text.kind) where.refuse("the key 'kind' is missing");
-  const SignalKind kind = *text.kind;
+Signal SignalText::intern(Vocabulary& names, const Value& where) const {
+  if (!kind) where.refuse("the key 'kind' is missing");
   const auto need = [&](bool given, std::string_view key) {
-    if (!given) where.refuse(fmt::format("a signal of kind {} needs '{}'", name_of(kind), key));
+    if (!given) where.refuse(fmt::format("a signal of kind {} needs '{}'", name_of(*kind), key));
   };
-  if (kind == SignalKind::xid || kind == SignalKind::sxid) need(text.code.has_value(), "code");
-  if (kind >= SignalKind::condition && kind != SignalKind::outage) need(!text.name.empty(), "name");
-  if (kind == SignalKind::metric) need(text.value.has_value(), "value");
-  Vocabulary& names = scenario.names;
+  if (kind == SignalKind::xid || kind == SignalKind::sxid) need(code.has_value(), "code");
+  if (kind >= SignalKind::condition && kind != SignalKind::outage) need(!name.empty(), "name");
+  if (kind == SignalKind::metric) need(value.has_value(), "value");
   const auto word = [&](const std::string& each) {
     return each.empty() ? no_id : names.words.intern(each);
   };
-  return {.value = text.value.value_or(0),
-          .job = text.job.empty() ? no_id : names.jobs.intern(text.job),
-          .gpu = word(text.gpu),
-          .name = word(text.name),
-          .detail = word(text.detail),
-          .source = word(text.source),
+  return {.value = value.value_or(0),
+          .job = job.empty() ? no_id : names.jobs.intern(job),
+          .gpu = word(gpu),
+          .name = word(name),
+          .detail = word(detail),
+          .source = word(source),
           .file = where.file ? word(*where.file) : no_id,
           .line = where.line,
-          .code = text.code.value_or(0),
-          .kind = kind};
+          .code = code.value_or(0),
+          .kind = *kind};
 }
 
-double Draft::repeats(Duration every, Duration span) const {
+double EventLimit::repeats(Duration every, Duration span) const {
   if (every == never) return 0;
-  return in_seconds(std::min(span, scenario.duration.value_or(scenario.play_out))) /
-         in_seconds(every);
+  return in_seconds(std::min(span, duration.value_or(play_out))) / in_seconds(every);
 }
 
-void Draft::expect_signals(double count, const Value& where) {
-  expected_signals += count;
-  if (expected_signals <= 1e9) return;
+void EventLimit::expect(double count, const Value& where) {
+  expected += count;
+  if (expected <= 1e9) return;
   where.refuse(
       fmt::format("this could make {:.2g} events, past the limit of 1,000,000,000 a run; "
                   "make it rarer or the run shorter",
-                  expected_signals));
+                  expected));
 }
 
 void declare_alert(Keys& keys, SignalText& text) {

@@ -1,37 +1,38 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "config/policy.hpp"
-#include "fleet/io/records.hpp"
+#include "ingest/signal_stream.hpp"
 
 namespace fleet::io::config {
 
 /// Keeps what one input's loads have read, so that nothing is read twice. Threads may share it.
-class Memory {
+class LoadCache {
  public:
-  explicit Memory(FileSystem from) : files(std::move(from)) {}
+  explicit LoadCache(FileSystem from) : files(std::move(from)) {}
 
-  Records records(const std::vector<std::string>& paths, ImportOptions options);
+  std::shared_ptr<const RecordStream> records(const std::vector<std::string>& paths,
+                                              ImportOptions options);
   Value file(const std::string& path, const Location& named_at);
   PolicyTree policy(const Value& source);
 
   const FileSystem files;
-  std::optional<Records> given;  ///< Stands for any records that are asked for.
+  std::shared_ptr<const RecordStream> given;  ///< Stands for any records that are asked for.
 
  private:
-  struct Reading {
+  struct Entry {
     std::vector<std::string> paths;
     ImportOptions options;
-    Records records;
+    std::shared_ptr<const RecordStream> records;
   };
 
   std::mutex mutex_;
-  std::vector<Reading> readings_;
+  std::vector<Entry> records_;
   std::map<std::string, Value> documents_;
   std::map<std::string, PolicyTree> policies_;
 };

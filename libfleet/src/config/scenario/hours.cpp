@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "config/scenario.hpp"
+#include "stages.hpp"
 #include "util/calendar.hpp"
 #include "util/scalars.hpp"
 
@@ -49,8 +49,7 @@ std::string time_of_day_shape() {
 }
 
 /// How far the run can reach, with room for a caller that lengthens it.
-Time shifts_horizon(const Scenario& scenario) {
-  Time last = scenario.events.empty() ? 0 : scenario.events.back().at;
+Time shifts_horizon(const Scenario& scenario, Time last) {
   for (const Fault& fault : scenario.faults) last = std::max(last, fault.at);
   for (const Job& job : scenario.jobs) last = std::max(last, job.at);
   for (const ScriptedOrder& order : scenario.orders) last = std::max(last, order.at);
@@ -71,14 +70,15 @@ void declare_hours(Keys& keys, Hours& hours) {
   if (hours.to <= hours.from) keys.at("from").expected("before 24:00");
 }
 
-std::vector<Period> shifts_of(const Hours& hours, const Setup& setup) {
+std::vector<Period> shifts_of(const Hours& hours, const Clock& clock, const Scenario& scenario,
+                              Time last_event) {
   const auto from_start = [&](Time wall_clock) {
-    const Time near = wall_clock - utc_offset(wall_clock, setup.timezone);
-    return std::max<Time>(0, wall_clock - utc_offset(near, setup.timezone) - setup.start);
+    const Time near = wall_clock - utc_offset(wall_clock, clock.timezone);
+    return std::max<Time>(0, wall_clock - utc_offset(near, clock.timezone) - clock.start);
   };
-  const Time horizon = shifts_horizon(setup.scenario);
+  const Time horizon = shifts_horizon(scenario, last_event);
   std::vector<Period> shifts;
-  for (std::int64_t date = setup.start / day - 3; date * day - setup.start <= horizon; ++date) {
+  for (std::int64_t date = clock.start / day - 3; date * day - clock.start <= horizon; ++date) {
     const auto weekday = static_cast<unsigned>((date % 7 + 10) % 7);  // 1970 began on a Thursday.
     if ((hours.days >> weekday & 1U) == 0) continue;
     const Period shift{from_start(date * day + hours.from), from_start(date * day + hours.to)};

@@ -1,0 +1,154 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fleet/io/load.hpp"
+#include "fleet/io/outlook.hpp"
+#include "load_cache.hpp"
+
+// The readers of a scenario's sections. Each `declare_` follows the contract of `Keys`, and fills
+// in its last parameters.
+namespace fleet::io::config {
+
+/// The date of time 0.
+struct Clock {
+  std::string timezone;
+  Time start = 0;
+  bool dated = false;
+
+  /// A duration or a number of seconds from the start, or a date and time.
+  [[nodiscard]] Time time(const Value& value) const;
+};
+
+/// Refuses input that would keep a run going all but for ever.
+struct EventLimit {
+  std::optional<Duration> duration;
+  Duration play_out = 0;
+  double expected = 0;
+
+  /// How often something can happen `every` so long, within `span` and the run.
+  [[nodiscard]] double repeats(Duration every, Duration span) const;
+  void expect(double count, const Value& where);
+};
+
+/// What gives meaning to the times and names in a section, once the start and the fleet are known.
+struct Context {
+  const Clock& clock;
+  const Fleet& fleet;
+  const std::vector<Action>& actions;
+  Vocabulary& names;
+  EventLimit& limit;
+
+  /// The nodes of a host list.
+  [[nodiscard]] std::vector<NodeId> nodes(const Value& value) const;
+};
+
+/// A signal as written, before its words have ids.
+struct SignalText {
+  std::optional<SignalKind> kind;
+  std::optional<std::uint32_t> code;
+  std::optional<double> value;
+  std::string name;
+  std::string gpu;
+  std::string job;
+  std::string source;
+  std::string detail;
+
+  /// Refuses a signal that lacks what its kind needs.
+  Signal intern(Vocabulary& names, const Value& where) const;
+};
+
+struct Cable {
+  std::string from;  ///< A switch.
+  std::string to;    ///< Empty where the switch is only being named.
+  Location where;
+};
+
+/// The fleet and its network as written.
+struct FleetPlan {
+  Names nodes;
+  Fleet fleet;                                  ///< Without its parts.
+  std::vector<std::vector<std::string>> links;  ///< As `Fleet::groups`.
+  std::vector<Cable> cables;
+  bool partial = false;  ///< It lacks the nodes that never failed.
+};
+
+/// One entry of `traces:`, read.
+struct Trace {
+  std::shared_ptr<const RecordStream> stream;
+  Job job;  ///< What its jobs have beside their times and sizes.
+  Location where;
+  Time began = never;  ///< Where the recording starts before its first signal.
+};
+
+struct Telemetry {
+  std::vector<std::string> metrics;  ///< The synthetic ones, which the monitors sample.
+  std::vector<Scenario::MakeMonitor> monitors;
+  std::vector<Trace> recorded;
+};
+
+struct FaultTypes {
+  std::vector<FaultType> all;
+  Names named;  ///< The entries of `fault_types:`, which come first.
+};
+
+struct LabelRule {
+  Globs label;
+  Signal signal;
+};
+
+struct Hours {
+  std::uint32_t days = 0x1F;  ///< A bit for each, from Monday.
+  Duration from = 9 * hour;
+  Duration to = 17 * hour;
+};
+
+struct Workload {
+  double fill = 0.95;
+  std::optional<std::uint32_t> nodes;
+  Job job{.checkpoint = {30 * minute, 2 * minute}, .restart = 10 * minute};
+};
+
+std::string time_shape();
+/// `kind`, `code` and `name`.
+void declare_alert(Keys& keys, SignalText& text);
+/// Those, and `gpu`, `value`, `source` and `detail`.
+void declare_signal(Keys& keys, SignalText& text);
+
+void declare_fleet_line(Keys& keys, FleetPlan& plan);
+void declare_switch(Keys& keys, std::vector<Cable>& cables);
+void declare_import_options(Keys& keys, ImportOptions& options);
+/// The files and folders that `given` names, which must exist.
+std::vector<std::string> record_paths(const Value& given, const FileSystem& files);
+void declare_trace(Keys& keys, ImportOptions options, LoadCache& cache, std::vector<Trace>& traces);
+void declare_telemetry(Keys& keys, const ImportOptions& import, const FileSystem& files,
+                       EventLimit& limit, Names& words, Telemetry& telemetry);
+
+void declare_world(Keys& keys, const Context& context, Physics& world, std::optional<Hours>& hours);
+void declare_hours(Keys& keys, Hours& hours);
+void declare_job(Keys& keys, const Context& context, std::vector<Job>& jobs);
+/// The keys of a job that do not say which, when or how large.
+void declare_job_settings(Keys& keys, Job& job);
+void declare_workload(Keys& keys, Workload& workload);
+void declare_fault_type(Keys& keys, const Context& context, FaultTypes& types);
+void declare_fault(Keys& keys, const Context& context, FaultTypes& types,
+                   std::vector<Fault>& faults);
+void declare_random_fault(Keys& keys, const Context& context, FaultTypes& types,
+                          std::vector<RandomFault>& faults);
+void declare_inference(Keys& keys, const Context& context, FaultTypes& types, Inference& inference,
+                       Outlook& outlook);
+void declare_event(Keys& keys, const Context& context, std::vector<Signal>& events);
+/// A label rule, or the path of a file with a list of them.
+void declare_labels(Keys& keys, LoadCache& cache, Vocabulary& names, std::vector<LabelRule>& rules);
+void read_label_table(const Value& table, Vocabulary& names, std::vector<LabelRule>& rules);
+void declare_initial(Keys& keys, const Context& context, Initial& initial);
+void declare_order(Keys& keys, const Context& context, std::vector<ScriptedOrder>& orders);
+void declare_expectation(Keys& keys, const Context& context, const Physics& world,
+                         const FileSystem& files, std::vector<Expectation>& expectations);
+void declare_property(Keys& keys, std::string& name, PropertyClaim& claim);
+/// After `done`. Returns whether the line names a built-in property.
+bool settle_property(const Keys& keys, const std::string& name, PropertyClaim& claim);
+
+}  // namespace fleet::io::config

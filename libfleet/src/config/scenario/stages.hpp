@@ -1,0 +1,146 @@
+#pragma once
+
+#include <map>
+
+#include "config/scenario.hpp"
+#include "sections.hpp"
+
+// The stages of a load, in order.
+namespace fleet::io::config {
+
+using Sentences = std::vector<std::string>;
+
+/// What the stages have to tell the user; see `Setup`.
+struct Messages {
+  Sentences assumptions;
+  Sentences notes;
+  Sentences warnings;
+  Sentences left_out;
+};
+
+/// `records` are bare records, for which `root` is `bare_root`. For `policy`, see `read_setup`.
+Setup load_setup(Value root, const std::string& name, const LoadOptions& options,
+                 const std::vector<std::string>& records, LoadCache& cache,
+                 PolicyTree* policy = nullptr);
+
+// 1. The options are laid over the YAML.
+
+/// The scenario that bare records stand in.
+Value bare_root(const LoadOptions& options);
+void apply_site(Value& root, const LoadOptions& options, LoadCache& cache);
+/// Applies the settings of the scenario, and returns those for the policy once it is resolved.
+std::vector<std::string> apply_scenario_settings(Value& root, const LoadOptions& options);
+std::pair<PolicyTree, Policy> choose_policy(const Value& root, const std::vector<std::string>& sets,
+                                            const LoadOptions& options, LoadCache& cache);
+
+// 2. The YAML becomes a description.
+
+/// A scenario as written, with its files read.
+struct Description {
+  Clock clock;
+  Scenario scenario;  ///< Without fault types, and with only its own events and jobs.
+  FaultTypes fault_types;
+  std::vector<Trace> traces;
+  Telemetry telemetry;
+  std::vector<LabelRule> labels;
+  std::optional<Hours> hours;
+  std::optional<Workload> workload;
+  Outlook outlook = Outlook::usual;
+  std::vector<Expectation> expectations;
+  bool partial_fleet = false;
+  bool synthetic = false;
+  bool pins_summary = false;
+  Sentences warnings;
+};
+
+Description describe(const Value& root, const std::string& name, const LoadOptions& options,
+                     const std::vector<std::string>& records, LoadCache& cache);
+/// Takes the nodes from the traces if none was written, and adds the cables that they record.
+FleetPlan complete_fleet(FleetPlan plan, const std::vector<Trace>& traces,
+                         std::optional<std::uint32_t> size, const std::string& name, bool bare,
+                         Sentences& warnings);
+/// Checks the network as a graph, and flattens it into the fleet's parts.
+Fleet build_topology(const FleetPlan& plan);
+void warn_of_unused_additions(const Value& world, const Policy& policy, Sentences& warnings);
+
+// 3. Its events and its traces become one stream, which is cut, classified and resampled.
+
+/// What later stages need to know of a stream, so that they need not read it.
+struct EventTotals {
+  std::size_t count = 0;
+  Time last_at = 0;
+  Time last_end = 0;
+  bool has_alerts = false;  ///< Other than outages.
+  bool has_outages = false;
+  std::map<NameId, std::uint64_t> outages;  ///< How many begin, by label.
+
+  void add(const Signal& signal) {
+    ++count;
+    last_at = std::max(last_at, signal.at);
+    last_end = std::max(last_end, last_time(signal));
+    has_alerts = has_alerts || (!signal.clears && !records_outage(signal));
+    has_outages = has_outages || records_outage(signal);
+    if (signal.kind == SignalKind::outage) outages[signal.name] += signal.clears ? 0 : 1;
+  }
+};
+
+struct Events {
+  static Events of(const SignalStream& signals) {
+    Events events{signals};
+    signals.each([&](const Signal& signal) { events.totals.add(signal); });
+    return events;
+  }
+
+  SignalStream signals;
+  EventTotals totals;
+};
+
+/// What is written and what is recorded, together.
+struct Timeline {
+  Events events;
+  std::map<JobId, Duration> queued;  ///< How long recorded jobs really waited to start.
+};
+
+/// Adds the recorded jobs to `jobs`.
+Timeline join_traces(std::vector<Signal> events, const std::vector<Trace>& traces, Time start,
+                     const Fleet& fleet, Vocabulary& names, std::vector<Job>& jobs,
+                     Messages& messages);
+
+/// The period that `--from` and `--to` give.
+struct Cut {
+  Time from = 0;
+  Time to = never;
+};
+
+std::optional<Cut> choose_period(const LoadOptions& options, const std::string& name,
+                                 const Clock& clock, const Scenario& scenario,
+                                 const EventTotals& events, Messages& messages);
+/// Cuts the scenario's jobs, faults, orders and duration too.
+Events cut_period(const Cut& cut, const Timeline& timeline, Scenario& scenario);
+
+/// Gives recorded outages the kinds that their labels stand for, and says what share has one.
+std::pair<Events, std::optional<double>> classify_outages(Events events,
+                                                          std::vector<LabelRule> rules,
+                                                          Vocabulary& names);
+/// Adds copies of the scenario's fleet and jobs. Gives no events if the fleet has that size.
+std::optional<Events> scale_fleet(std::uint32_t wanted, const Events& events,
+                                  const std::string& name, bool partial, Scenario& scenario,
+                                  Sentences& assumptions);
+
+// 4. What is still open gets its default.
+
+/// Adds the built-in assumptions, and gives all the types.
+std::vector<FaultType> add_usual_assumptions(FaultTypes types, const Physics& world,
+                                             Vocabulary& names, Inference& inference);
+void warn_of_unseen_signatures(const std::vector<FaultType>& types,
+                               const std::vector<std::string>& sampled, Sentences& warnings);
+/// For bare records, a `ticket` that the user gives takes the place of the recorded durations.
+void settle_bare_ticket(const Value& root, Duration& ticket, Inference& inference);
+void state_repair_times(const Inference& inference, Duration ticket, bool outages,
+                        Sentences& assumptions);
+std::vector<Job> synthetic_jobs(const Workload& workload, const Fleet& fleet, Names& names,
+                                Sentences& assumptions);
+std::vector<Period> shifts_of(const Hours& hours, const Clock& clock, const Scenario& scenario,
+                              Time last_event);
+
+}  // namespace fleet::io::config

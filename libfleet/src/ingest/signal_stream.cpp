@@ -1,0 +1,94 @@
+#include "ingest/signal_stream.hpp"
+
+#include <map>
+#include <memory>
+#include <queue>
+
+namespace fleet::io {
+namespace {
+
+constexpr std::size_t batch_size = 256;  // Small enough to stay in the nearest cache.
+
+/// A k-way merge, which holds one batch of each input that has begun and has not ended.
+class StreamMerge {
+ public:
+  explicit StreamMerge(std::vector<MergeInput> inputs)
+      : inputs_(std::make_shared<const std::vector<MergeInput>>(std::move(inputs))) {
+    for (const MergeInput& input : *inputs_) heads_.emplace(input.from, heads_.size());
+  }
+
+  bool operator()(SignalStream::Batch& out) {
+    out.clear();
+    const auto fits = [&](Time at) { return out.size() < batch_size || at == out.back().at; };
+    while (!heads_.empty() && fits(heads_.top().first)) {
+      const std::size_t input = heads_.top().second;
+      heads_.pop();
+      const Head rival = heads_.empty() ? Head{never, 0} : heads_.top();
+      Cursor& cursor = open_.try_emplace(input, (*inputs_)[input].signals).first->second;
+      if (cursor.next == cursor.batch.size()) {
+        cursor.next = 0;
+        if (!cursor.rest.read(cursor.batch)) {
+          open_.erase(input);
+          continue;
+        }
+      }
+      const Time last = input < rival.second ? rival.first : rival.first - 1;
+      auto next = cursor.batch.begin() + static_cast<std::ptrdiff_t>(cursor.next);
+      for (; next != cursor.batch.end() && next->at <= last && fits(next->at); ++next) {
+        out.push_back(*next);
+      }
+      cursor.next = static_cast<std::size_t>(next - cursor.batch.begin());
+      heads_.emplace(next == cursor.batch.end() ? next[-1].at : next->at, input);
+    }
+    return !out.empty();
+  }
+
+ private:
+  using Head = std::pair<Time, std::size_t>;  ///< The earliest that an input can go on, and which.
+
+  struct Cursor {
+    explicit Cursor(const SignalStream& signals) : rest(signals) {}
+
+    SignalStream rest;
+    SignalStream::Batch batch;
+    std::size_t next = 0;
+  };
+
+  std::shared_ptr<const std::vector<MergeInput>> inputs_;
+  std::priority_queue<Head, std::vector<Head>, std::greater<>> heads_;
+  std::map<std::size_t, Cursor> open_;
+};
+
+}  // namespace
+
+SignalStream::SignalStream(std::vector<Signal> signals) {
+  sort_by_time(signals);
+  const auto all = std::make_shared<const Batch>(std::move(signals));
+  read_ = [all, next = all->begin()](Batch& batch) mutable {
+    const auto first = next;
+    next += std::min<std::ptrdiff_t>(batch_size, all->end() - next);
+    batch.assign(first, next);
+    return !batch.empty();
+  };
+}
+
+Time SignalStream::first_time() const {
+  Batch batch;
+  return SignalStream(*this).read(batch) ? batch[0].at : never;
+}
+
+std::vector<Signal> SignalStream::collect(std::size_t expected) const {
+  std::vector<Signal> all;
+  all.reserve(std::min(expected, most_held_signals));
+  each([&](const Signal& signal) {
+    if (all.size() == most_held_signals) throw Error(too_many_signals);
+    all.push_back(signal);
+  });
+  return all;
+}
+
+SignalStream merge_streams(std::vector<MergeInput> inputs) {
+  return SignalStream(StreamMerge(std::move(inputs)));
+}
+
+}  // namespace fleet::io

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "fleet/io/records.hpp"
+
+namespace fleet::io {
+
+/// Signals in order of time, a batch at a time. A copy reads on by itself from the same place, so a
+/// stream can be passed over many times, and from any thread. Each pass runs its stages afresh.
+class SignalStream {
+ public:
+  using Batch = std::vector<Signal>;
+
+  /// Sorts them first.
+  explicit SignalStream(std::vector<Signal> signals = {});
+  explicit SignalStream(std::function<bool(Batch&)> read) : read_(std::move(read)) {}
+
+  /// Replaces the batch with the next, which is never empty. False at the end.
+  bool read(Batch& batch) { return read_(batch); }
+
+  /// Adds a stage, which edits each batch.
+  [[nodiscard]] SignalStream then(auto stage) const {
+    return SignalStream([read = read_, stage = std::move(stage)](Batch& batch) mutable {
+      while (read(batch)) {
+        stage(batch);
+        if (!batch.empty()) return true;
+      }
+      return false;
+    });
+  }
+
+  /// Adds a stage that may edit each signal, and says whether to keep it.
+  [[nodiscard]] SignalStream filter(auto keep) const {
+    return then([keep = std::move(keep)](Batch& batch) mutable {
+      auto kept = batch.begin();
+      for (Signal& signal : batch) {
+        if (keep(signal) && &*kept++ != &signal) kept[-1] = signal;
+      }
+      batch.erase(kept, batch.end());
+    });
+  }
+
+  void each(const auto& visit) const {
+    Batch batch;
+    for (SignalStream pass = *this; pass.read(batch);) {
+      for (const Signal& signal : batch) visit(signal);
+    }
+  }
+
+  /// `never` if it is empty.
+  [[nodiscard]] Time first_time() const;
+  /// All of it in memory, with room made at once for that many.
+  [[nodiscard]] std::vector<Signal> collect(std::size_t expected = 0) const;
+
+ private:
+  std::function<bool(Batch&)> read_;
+};
+
+struct MergeInput {
+  SignalStream signals;
+  Time from = 0;  ///< None is earlier, so it stays unread until then.
+};
+
+/// At equal times the earlier input comes first. No instant is split between two batches.
+SignalStream merge_streams(std::vector<MergeInput> inputs);
+
+/// Those of one instant keep their order.
+void sort_by_time(auto& all) {
+  const auto earlier = [](const auto& a, const auto& b) { return a.at < b.at; };
+  if (!std::ranges::is_sorted(all, earlier)) std::ranges::stable_sort(all, earlier);
+}
+
+/// Its end if it has one.
+inline Time last_time(const Signal& signal) {
+  return signal.until == never ? signal.at : signal.until;
+}
+
+inline constexpr std::size_t most_held_signals = 100'000'000;
+inline constexpr const char* too_many_signals =
+    "the records are past the limit of 100,000,000 signals";
+
+/// Records whose signals are in a stream, and not in `records.signals`.
+struct RecordStream {
+  Records records;
+  SignalStream signals{std::exchange(records.signals, {})};
+};
+
+/// As `read_records`.
+RecordStream stream_records(const std::vector<std::string>& paths, const ImportOptions& options,
+                            const FileSystem& files);
+
+}  // namespace fleet::io
