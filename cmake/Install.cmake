@@ -38,6 +38,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS curl)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-      "libbz2-dev, libcctz-dev, libfmt-dev, liblzma-dev, libsimdjson-dev, libyaml-cpp-dev, libzstd-dev, zlib1g-dev")
+      "libbz2-dev, libcctz-dev, libfmt-dev, libicu-dev, liblzma-dev, libsimdjson-dev, libyaml-cpp-dev, libzstd-dev, zlib1g-dev")
   include(CPack)
 endif()

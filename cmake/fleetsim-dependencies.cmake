@@ -7,6 +7,10 @@ foreach(fleetsim_needs BZip2 fmt LibLZMA simdjson Threads yaml-cpp ZLIB)
     list(APPEND fleetsim_missing ${fleetsim_needs})
   endif()
 endforeach()
+find_package(ICU QUIET COMPONENTS i18n uc)
+if(NOT ICU_FOUND)
+  list(APPEND fleetsim_missing ICU)
+endif()
 
 # Not every distribution ships CMake files for these.
 foreach(fleetsim_needs cctz zstd)

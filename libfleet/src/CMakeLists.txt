@@ -14,8 +14,8 @@ target_link_libraries(
   fleet_io
   PUBLIC fleet::core
   PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen> BZip2::BZip2
-          fleetsim::cctz fleetsim::zstd fmt::fmt LibLZMA::LibLZMA simdjson::simdjson Threads::Threads
-          ${YAML_CPP_LIBRARIES} ZLIB::ZLIB)
+          fleetsim::cctz fleetsim::zstd fmt::fmt ICU::i18n ICU::uc LibLZMA::LibLZMA
+          simdjson::simdjson Threads::Threads ${YAML_CPP_LIBRARIES} ZLIB::ZLIB)
 
 add_library(fleet_study STATIC)
 add_library(fleet::study ALIAS fleet_study)

@@ -15,7 +15,7 @@ class Ambiguous : public Error {
   using Error::Error;
 };
 
-/// A plain number this large is a date, and no longer seconds from the start.
+/// A plain number this large is a date, and not seconds from the start.
 inline constexpr std::int64_t least_epoch_seconds = 1'000'000'000;
 
 struct Stamp {
@@ -37,7 +37,7 @@ class TimeReader {
   Stamp read(std::string_view text);
   /// The end of something that began at `start`; the file's order is left as it was.
   Stamp read_end(std::string_view text, Time start);
-  /// Takes note of a time that is not needed, and may not be one.
+  /// Follows the year and clock changes through a line that gives no signal. Ignores a bad time.
   void observe(std::string_view text);
 
   /// Dates this file in the next year if it opens in winter and `month` was late in the year.
@@ -52,6 +52,8 @@ class TimeReader {
   }
 
  private:
+  friend std::optional<Time> parse_instant(std::string_view text, const std::string& zone);
+
   Stamp read_any(std::string_view text);
   Stamp read_date(std::string_view text);
   void settle_order(WrittenDate& date, std::string_view text);
@@ -73,6 +75,10 @@ class TimeReader {
   bool met_repeated_hour_ = false;
   bool met_either_order_ = false;
 };
+
+/// A date in a scenario or an option, in any form that records may have. Nothing if it lacks its
+/// year, or may have the day or the month first. `zone` applies unless it names another.
+std::optional<Time> parse_instant(std::string_view text, const std::string& zone);
 
 /// Seconds, or an epoch time in seconds, milliseconds, microseconds or nanoseconds.
 std::optional<Stamp> parse_numeric_time(std::string_view text);

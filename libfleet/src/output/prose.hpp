@@ -9,6 +9,9 @@
 // Decisions in words. The text is not escaped, and its wording is never pinned.
 namespace fleet::io {
 
+/// How much of a log to gather before writing it.
+inline constexpr std::size_t log_block = std::size_t{1} << 16U;
+
 /// "Xid 79 on GPU 3"
 void describe_signal(TextBuffer& out, const Signal& signal, const Vocabulary& names);
 /// "3 nodes", in the unit that the rule counts.

@@ -23,7 +23,7 @@ class Peaks {
   explicit Peaks(const Scenario& scenario);
 
   void move(Time at, NodeId node, std::size_t state);
-  [[nodiscard]] PageValue after(Time from) const;
+  [[nodiscard]] json::Value after(Time from) const;
 
  private:
   struct Sample {
@@ -62,7 +62,7 @@ class ReportSink : public Sink {
   void signals(std::span<const Signal> signals) override;
 
   /// Drops entries until they fit in `most_bytes`.
-  PageValue finish(Time end, std::size_t most_bytes);
+  json::Value finish(Time end, std::size_t most_bytes);
 
  private:
   struct Tally {
@@ -71,9 +71,9 @@ class ReportSink : public Sink {
   };
 
   bool admits(std::size_t kind, Time at);
-  void add(PageEntry entry, const PageValue& phrase);
+  void add(PageEntry entry, const json::Value& phrase);
   void drop_some();
-  [[nodiscard]] PageValue thinned() const;
+  [[nodiscard]] json::Value thinned() const;
 
   const Setup& setup_;
   Peaks peaks_;

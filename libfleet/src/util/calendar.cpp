@@ -3,7 +3,6 @@
 #include <cctz/time_zone.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <chrono>
 
 #include "util/scalars.hpp"
@@ -46,22 +45,6 @@ cctz::time_zone zone_named(const std::string& zone, const Location& where = {}) 
 }  // namespace
 
 void check_zone(const std::string& zone, const Location& where) { zone_named(zone, where); }
-
-std::optional<Time> parse_instant(std::string_view text, const std::string& zone) {
-  if (text.size() < 10 || text[4] != '-') return std::nullopt;
-  // cctz would also take a year with a sign, a space or fewer digits.
-  if (text.find_first_not_of("0123456789") != 4 || text[0] == '0') return std::nullopt;
-  std::string spelled(text);
-  if (spelled.size() > 10 && (spelled[10] == ' ' || spelled[10] == 't')) spelled[10] = 'T';
-  for (const char* pattern : {"%Y-%m-%dT%H:%M:%E*S%Ez", "%Y-%m-%dT%H:%M:%E*S", "%Y-%m-%dT%H:%M%Ez",
-                              "%Y-%m-%dT%H:%M", "%Y-%m-%d"}) {
-    MicrosecondPoint point;
-    if (cctz::parse(pattern, spelled, zone_named(zone), &point)) {
-      return point.time_since_epoch().count();
-    }
-  }
-  return std::nullopt;
-}
 
 std::string instant_text(Time instant) {
   return cctz::format("%Y-%m-%dT%H:%M:%E*SZ", as_point(instant), cctz::utc_time_zone());

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <optional>
 #include <string>
-#include <string_view>
 
 #include "fleet/io/error.hpp"
 #include "fleet/kernel/time.hpp"
@@ -14,8 +12,6 @@ namespace fleet::io {
 inline constexpr Time default_start = 1'704'067'200 * second;
 
 void check_zone(const std::string& zone, const Location& where);
-/// RFC 3339; the seconds, the whole time of day, or the offset (then `zone` applies) may be absent.
-std::optional<Time> parse_instant(std::string_view text, const std::string& zone);
 /// RFC 3339 in UTC.
 std::string instant_text(Time instant);
 /// In `zone`, by a strftime pattern.

@@ -32,8 +32,7 @@ std::string unknown_word(std::string_view what, std::string_view word, const Wor
 
 /// Text for a terminal: control characters and invalid UTF-8 become visible `\xNN` escapes.
 std::string printable(std::string_view text);
-/// Appends a quoted JSON string that is also safe inside an HTML script element.
-void append_json_string(std::string& out, std::string_view text);
+/// A quoted JSON string that is also safe inside an HTML script element.
 std::string json_string(std::string_view text);
 /// Text for an XML or HTML element or attribute.
 std::string xml_text(std::string_view text);

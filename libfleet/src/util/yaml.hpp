@@ -48,7 +48,7 @@ Value list(std::vector<Value> items = {});
 Value map();
 
 /// Reads one document strictly. Throws `Error`, which names `file`.
-Value parse(std::string_view text, const std::string& file);
+Value parse(std::string_view bytes, const std::string& file);
 /// Short collections go on one line, and long ones in blocks.
 std::string to_yaml(const Value& value);
 std::string to_one_line(const Value& value);

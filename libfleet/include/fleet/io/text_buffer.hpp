@@ -85,7 +85,7 @@ class TextBuffer {
     return bytes_.data() + size_ - count;
   }
 
-  [[gnu::noinline]] void grow(std::size_t count) { bytes_.resize(2 * (size_ + count)); }
+  [[gnu::noinline]] void grow(std::size_t count) { bytes_.resize(2 * (size_ + count) + 128); }
 
   std::string bytes_;
   std::size_t size_ = 0;

@@ -1,19 +1,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "fleet/io/detect.hpp"
 #include "util/calendar.hpp"
-#include "util/text.hpp"
+#include "util/json.hpp"
 
 namespace fleet::io {
 namespace {
 
 /// Times without a date stay as the file gave them. Others count from the first sample.
-double seconds_into(const Detection& detection, Time at) {
-  return in_seconds(detection.absolute ? at - detection.start : at);
+std::string seconds_into(const Detection& detection, Time at) {
+  return json::number_text(in_seconds(detection.absolute ? at - detection.start : at));
 }
 
 std::string moment_text(const Detection& detection, Time at) {
@@ -70,36 +69,33 @@ std::string detection_text(const Detection& detection) {
 }
 
 std::string detection_jsonl(const Detection& detection) {
-  std::string lines;
-  const auto add_text = [&](std::string_view key, std::string_view value) {
-    if (!value.empty()) lines += fmt::format(R"(,"{}":{})", key, json_string(value));
-  };
+  TextBuffer out;
   for (const Outlier& outlier : detection.outliers) {
     const Finding& finding = outlier.finding;
-    lines += fmt::format(R"({{"at":{},"event":"outlier")", seconds_into(detection, finding.at));
-    add_text("node", outlier.peer.node);
-    add_text("metric", outlier.metric);
-    add_text("gpu", outlier.peer.gpu);
-    add_text("group", outlier.group);
-    add_text("kind", name_of(finding.kind));
-    if (detection.absolute) add_text("time", instant_text(finding.at));
-    lines += fmt::format(R"(,"since":{})", seconds_into(detection, finding.since));
-    if (finding.from_first_sample) lines += R"(,"from_first_sample":true)";
-    if (finding.until != never) {
-      lines += fmt::format(R"(,"until":{})", seconds_into(detection, finding.until));
-    }
+    json::ObjectWriter line(out);
+    line.key("at") << seconds_into(detection, finding.at);
+    line.text("event", "outlier");
+    line.text("node", outlier.peer.node);
+    line.text("metric", outlier.metric);
+    line.text("gpu", outlier.peer.gpu);
+    line.text("group", outlier.group);
+    line.text("kind", name_of(finding.kind));
+    if (detection.absolute) line.text("time", instant_text(finding.at));
+    line.key("since") << seconds_into(detection, finding.since);
+    if (finding.from_first_sample) line.key("from_first_sample") << "true";
+    if (finding.until != never) line.key("until") << seconds_into(detection, finding.until);
     if (finding.kind != FindingKind::silent) {
-      lines += fmt::format(R"(,"score":{:.6g},"value":{:.6g},"peers_value":{:.6g})", finding.score,
-                           finding.value, finding.peers_value);
+      line.key("score") << fmt::format("{:.6g}", finding.score);
+      line.key("value") << fmt::format("{:.6g}", finding.value);
+      line.key("peers_value") << fmt::format("{:.6g}", finding.peers_value);
     }
-    lines += fmt::format(",\"peers\":{}}}\n", outlier.peers);
+    line.key("peers") << std::to_string(outlier.peers);
+    line.close() << '\n';
   }
   for (const std::string& warning : detection.warnings) {
-    lines += R"({"event":"warning")";
-    add_text("message", warning);
-    lines += "}\n";
+    out << json::compact(json::object({{"event", "warning"}, {"message", warning}})) << '\n';
   }
-  return lines;
+  return std::string(out.view());
 }
 
 }  // namespace fleet::io

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fleet/io/explain.hpp"
+#include "ingest/time_reader.hpp"
 #include "util/calendar.hpp"
 #include "util/scalars.hpp"
 #include "util/text.hpp"
@@ -46,8 +47,9 @@ Moment parse_moment(const std::string& text, const Setup& setup, Time end, const
   if (const auto clock = read_clock_time(text))
     return only_such_time(*clock, text, setup, end, where);
   if (const auto instant = parse_instant(text, setup.timezone)) {
-    const bool has_seconds = text.size() > 16 && text[16] == ':';
-    const Duration span = text.size() == 10 ? day : minute;
+    const std::size_t colon = text.find(':');
+    const Duration span = colon == std::string::npos ? day : minute;
+    const bool has_seconds = span == minute && text.find(':', colon + 1) == colon + 3;
     return {*instant - setup.start, has_seconds ? second : span};
   }
   if (const std::size_t space = text.find(' '); space != std::string::npos) {

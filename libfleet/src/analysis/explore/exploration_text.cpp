@@ -7,8 +7,7 @@
 #include "fleet/study/explore.hpp"
 #include "util/colour.hpp"
 #include "util/files.hpp"
-#include "util/text.hpp"
-#include "util/yaml.hpp"
+#include "util/json.hpp"
 
 namespace fleet::study {
 namespace {
@@ -55,10 +54,6 @@ std::string reach_text(std::string_view heading, const std::vector<Reach>& all) 
   return text;
 }
 
-io::yaml::Value whole_number(std::uint64_t number) {
-  return io::yaml::scalar(std::to_string(number));
-}
-
 }  // namespace
 
 void write_counterexamples(const Exploration& exploration, const std::string& folder,
@@ -97,38 +92,34 @@ std::string exploration_text(const Exploration& exploration, const std::string& 
 }
 
 std::string exploration_json(const Exploration& exploration) {
-  namespace yaml = io::yaml;
-  const auto text = [](const std::string& each) { return yaml::string(printable(each)); };
-  yaml::Value root = yaml::map();
-  root.set("policy", text(exploration.policy));
-  root.set("first_seed", whole_number(exploration.first_seed));
-  root.set("storms", whole_number(exploration.storms));
-  yaml::Value& properties = root.set("properties", yaml::list());
-  for (const std::string& name : exploration.properties) properties.items.push_back(text(name));
-  yaml::Value& warnings = root.set("warnings", yaml::list());
-  for (const std::string& each : exploration.warnings) warnings.items.push_back(text(each));
-  yaml::Value& all = root.set("found", yaml::list());
-  for (const Counterexample& found : exploration.found) {
-    yaml::Value& one = all.items.emplace_back(yaml::map());
-    one.set("property", text(found.property));
-    one.set("cause", text(found.cause));
-    one.set("what", text(found.what));
-    one.set("storms", whole_number(found.storms));
-    one.set("seed", whole_number(found.seed));
-    one.set("events_before", whole_number(found.events_before));
-    one.set("events", whole_number(found.events));
-    one.set("nodes", whole_number(found.nodes));
-    one.set("file", text(found.file));
-    one.set("scenario", yaml::string(found.scenario));
-  }
-  for (const auto& [key, list] : {std::pair{"troubles", &exploration.troubles},
-                                  {"rules", &exploration.rules},
-                                  {"guards", &exploration.guards},
-                                  {"transitions", &exploration.transitions}}) {
-    yaml::Value& counts = root.set(key, yaml::map());
-    for (const Reach& each : *list) counts.set(printable(each.name), whole_number(each.storms));
-  }
-  return to_json(root);
+  namespace json = io::json;
+  const auto counterexample = [](const Counterexample& found) {
+    return json::object({{"property", printable(found.property)},
+                         {"cause", printable(found.cause)},
+                         {"what", printable(found.what)},
+                         {"storms", found.storms},
+                         {"seed", found.seed},
+                         {"events_before", found.events_before},
+                         {"events", found.events},
+                         {"nodes", found.nodes},
+                         {"file", printable(found.file)},
+                         {"scenario", found.scenario}});
+  };
+  const auto counts = [](const std::vector<Reach>& all) {
+    json::Value object = json::object();
+    for (const Reach& each : all) object.add(printable(each.name), each.storms);
+    return object;
+  };
+  return json::pretty(json::object({{"policy", printable(exploration.policy)},
+                                    {"first_seed", exploration.first_seed},
+                                    {"storms", exploration.storms},
+                                    {"properties", json::list(exploration.properties, printable)},
+                                    {"warnings", json::list(exploration.warnings, printable)},
+                                    {"found", json::list(exploration.found, counterexample)},
+                                    {"troubles", counts(exploration.troubles)},
+                                    {"rules", counts(exploration.rules)},
+                                    {"guards", counts(exploration.guards)},
+                                    {"transitions", counts(exploration.transitions)}}));
 }
 
 }  // namespace fleet::study

@@ -39,21 +39,20 @@ std::vector<Goal> usual_goals(std::span<const Point> points) {
           first_varying(points, {peak_out_of_service, exposed_node_hours, tickets, repairs})};
 }
 
-PageValue page_point(const Point& point) {
-  std::vector<PageValue> figures;
+json::Value page_point(const Point& point) {
+  std::vector<json::Value> figures;
   for (std::size_t index = 0; index < figure_names.size(); ++index) {
     figures.push_back(page_rounded(point.summary[static_cast<Figure>(index)]));
   }
-  return page_object({{"values", page_texts(point.values)}, {"figures", page_list(figures)}});
+  return json::object({{"values", point.values}, {"figures", figures}});
 }
 
-PageValue page_axis(const Axis& axis) {
-  return page_object({{"key", page_text(axis.key)}, {"values", page_texts(axis.values)}});
+json::Value page_axis(const Axis& axis) {
+  return json::object({{"key", axis.key}, {"values", axis.values}});
 }
 
-PageValue page_goal(const Goal& goal) {
-  return page_object(
-      {{"figure", page_text(name_of(goal.figure))}, {"maximise", page_flag(goal.maximise)}});
+json::Value page_goal(const Goal& goal) {
+  return json::object({{"figure", goal.figure}, {"maximise", goal.maximise}});
 }
 
 }  // namespace
@@ -78,19 +77,19 @@ std::string sweep_page(const Sweep& sweep, std::span<const Point> points,
     synthetic = synthetic || setup->synthetic;
   }
   return assemble_page("sweep", "Sweep of " + inputs.front(),
-                       page_object({{"inputs", page_texts(inputs)},
-                                    {"policy", page_text(sweep.setups().front()->policy.name)},
-                                    {"synthetic", page_flag(synthetic)},
-                                    {"runs", page_number(static_cast<double>(sweep.size()))},
-                                    {"total", page_number(static_cast<double>(points.size()))},
-                                    {"front_total", page_number(static_cast<double>(front.size()))},
-                                    {"axes", page_list(sweep.axes(), page_axis)},
-                                    {"goals", page_list(goals, page_goal)},
-                                    {"figures", page_list(figure_names, page_text)},
-                                    {"warnings", page_texts(sweep.warnings())},
-                                    {"assumptions", page_texts(sweep.assumptions())},
-                                    {"front", page_list(evenly_thinned(front), point)},
-                                    {"others", page_list(evenly_thinned(others), point)}}));
+                       json::object({{"inputs", inputs},
+                                     {"policy", sweep.setups().front()->policy.name},
+                                     {"synthetic", synthetic},
+                                     {"runs", sweep.size()},
+                                     {"total", points.size()},
+                                     {"front_total", front.size()},
+                                     {"axes", json::list(sweep.axes(), page_axis)},
+                                     {"goals", json::list(goals, page_goal)},
+                                     {"figures", figure_names},
+                                     {"warnings", sweep.warnings()},
+                                     {"assumptions", sweep.assumptions()},
+                                     {"front", json::list(evenly_thinned(front), point)},
+                                     {"others", json::list(evenly_thinned(others), point)}}));
 }
 
 }  // namespace fleet::study

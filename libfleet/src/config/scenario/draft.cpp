@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/scenario.hpp"
+#include "ingest/time_reader.hpp"
 #include "memory.hpp"
 #include "util/calendar.hpp"
 #include "util/scalars.hpp"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "ingest/time_reader.hpp"
 #include "memory.hpp"
 #include "util/calendar.hpp"
 

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "bytes.hpp"
+#include "util/decoding.hpp"
 
 namespace fleet::io {
 namespace {
@@ -26,13 +26,11 @@ auto naming_file(const std::string& name, Work work) {
 InputFile::InputFile(const FileSystem& files, const std::string& path)
     : name_(path == "-" ? "standard input" : path), bytes_(files.open(path)) {
   if (path != "-" && !files.in_memory(path)) path_ = path;
-  bytes_ = naming_file(name_, [&] { return plain_text(std::move(bytes_)); });
   open();
 }
 
 InputFile::InputFile(std::string name, std::string_view content)
-    : name_(std::move(name)),
-      bytes_(naming_file(name_, [&] { return plain_text(memory_bytes(content)); })) {
+    : name_(std::move(name)), bytes_(memory_bytes(content)) {
   open();
 }
 
@@ -45,6 +43,7 @@ InputFile::InputFile(InputFile&&) noexcept = default;
 InputFile::~InputFile() = default;
 
 void InputFile::open() {
+  bytes_ = naming_file(name_, [&] { return as_utf8(decompressed(std::move(bytes_))); });
   while (end_ < opening_size && read_more()) {
   }
   if (unread().starts_with("\xef\xbb\xbf")) consume(3);

@@ -4,14 +4,18 @@
 #include <simdjson.h>
 
 #include <bit>
+#include <cmath>
+
+#include "util/text.hpp"
 
 namespace fleet::io {
 
 struct JsonAccess {
   using Element = simdjson::dom::element;
 
-  static Json wrap(Element element) {
+  static Json wrap(Element element, std::string_view source = {}) {
     Json json;
+    json.source_ = source;
     json.element_ = std::bit_cast<decltype(json.element_)>(element);
     json.present_ = !element.is_null();
     return json;
@@ -73,6 +77,18 @@ std::string Json::text() const {
   return {};
 }
 
+std::string Json::name_under(std::string_view key) const {
+  const Json member = (*this)[key];
+  double number = 0;
+  if (!JsonAccess::get(member, number) || number == std::floor(number)) return member.text();
+  simdjson::ondemand::parser parser;
+  const simdjson::padded_string padded(source_);
+  auto record = parser.iterate(padded);
+  std::string_view token;
+  const auto failure = record[key].raw_json_token().get(token);
+  return failure == simdjson::SUCCESS ? std::string(trim(token)) : member.text();
+}
+
 struct JsonParser::State {
   simdjson::dom::parser parser;
 };
@@ -83,7 +99,7 @@ JsonParser::~JsonParser() = default;
 Json JsonParser::parse(std::string_view text) {
   simdjson::dom::element root;
   const auto failure = state_->parser.parse(text.data(), text.size()).get(root);
-  if (failure == simdjson::SUCCESS) return JsonAccess::wrap(root);
+  if (failure == simdjson::SUCCESS) return JsonAccess::wrap(root, text);
   if (!text.ends_with('}')) throw Error("bad JSON: it is truncated, or is not an object");
   if (failure == simdjson::UTF8_ERROR) throw Error("bad JSON: it is not UTF-8");
   if (failure == simdjson::DEPTH_ERROR) throw Error("bad JSON: it nests past the limit of 1,024");

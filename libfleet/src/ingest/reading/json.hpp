@@ -28,6 +28,9 @@ class Json {
   [[nodiscard]] std::vector<Json> items() const;
   /// A string, a number or a boolean as text; otherwise empty.
   [[nodiscard]] std::string text() const;
+  /// The text of a member of a whole record. A fraction keeps its digits: job 12.10 is not
+  /// job 12.1.
+  [[nodiscard]] std::string name_under(std::string_view key) const;
 
  private:
   friend class JsonParser;
@@ -35,6 +38,7 @@ class Json {
 
   std::array<std::uint64_t, 2> element_{};
   bool present_ = false;
+  std::string_view source_;  ///< Of a whole record.
 };
 
 class JsonParser {

@@ -111,6 +111,13 @@ std::optional<Stamp> parse_numeric_time(std::string_view text) {
   return rest[0] == 'e' || rest[0] == 'E' ? stamp_with_exponent(text) : std::nullopt;
 }
 
+std::optional<Time> parse_instant(std::string_view text, const std::string& zone) try {
+  if (text.find_first_of(":-/") == nowhere || parse_number(text)) return std::nullopt;
+  return TimeReader({.timezone = zone}, "").read_date(text).at;
+} catch (const Error&) {
+  return std::nullopt;
+}
+
 TimeReader::TimeReader(const ImportOptions& options, std::string_view opening)
     : zone_(options.timezone),
       order_(options.date_order != DateOrder::unknown ? options.date_order

@@ -1,6 +1,10 @@
 #include "written_date.hpp"
 
+#include <unicode/dtfmtsym.h>
+#include <unicode/normalizer2.h>
+
 #include <array>
+#include <map>
 #include <string>
 
 #include "letters.hpp"
@@ -9,29 +13,56 @@
 namespace fleet::io {
 namespace {
 
-// How the months begin in English, German, French, Spanish, Italian, Portuguese, Dutch, the
-// Nordic languages, Polish, Turkish and Russian.
-constexpr std::array<std::string_view, 12> month_openings{"jan jän ene gen sty oca янв",
-                                                          "feb fév fev lut şub Şub фев",
-                                                          "mar mär mrz mrt maa мар",
-                                                          "apr avr abr kwi nis апр",
-                                                          "may mai mag mei maj мая май",
-                                                          "jun juin giu cze haz июн",
-                                                          "jul juil lug lip tem июл",
-                                                          "aug aoû aou ago sie ağu авг",
-                                                          "sep set wrz eyl сен",
-                                                          "oct okt ott out paź eki окт",
-                                                          "nov lis kas ноя",
-                                                          "dec dez déc dic des gru ara дек"};
+/// In lower case, and without accents or a final dot.
+std::string month_key(icu::UnicodeString name) {
+  UErrorCode status = U_ZERO_ERROR;
+  name = icu::Normalizer2::getNFDInstance(status)->normalize(name.foldCase(), status);
+  for (int at = name.length(); at-- > 0;) {
+    if (name[at] == u'.' || (name[at] >= 0x300 && name[at] < 0x370)) name.remove(at, 1);
+  }
+  std::string key;
+  return name.toUTF8String(key);
+}
 
-int month_named(std::string_view word) {
-  const std::string lowered = lower(word);
-  for (std::size_t month = 0; month < month_openings.size(); ++month) {
-    for (std::string_view rest = month_openings[month]; !rest.empty();) {
-      if (lowered.starts_with(take_word(rest))) return static_cast<int>(month) + 1;
+/// The months' names in the main European languages, and each name cut short to three letters or
+/// more. A short form that fits two months gives 0, unless it is itself a name.
+std::map<std::string, int> month_names() {
+  using Symbols = icu::DateFormatSymbols;
+  std::map<std::string, int> names{{"mrz", 3}};  // German, as Windows writes it.
+  std::map<std::string, int> cut;
+  for (const std::string_view language :
+       split("en bg ca cs da de de_AT es es_PE et fi fr hu is it nl no pl pt ro ru sk sl sv tr",
+             ' ')) {
+    UErrorCode status = U_ZERO_ERROR;
+    const Symbols symbols(std::string(language).c_str(), status);
+    for (const auto context : {Symbols::FORMAT, Symbols::STANDALONE}) {
+      for (const auto width : {Symbols::WIDE, Symbols::ABBREVIATED}) {
+        int count = 0;
+        const icu::UnicodeString* const months = symbols.getMonths(count, context, width);
+        for (int month = 1; month <= count; ++month) {
+          std::string name = month_key(months[month - 1]);
+          for (names.emplace(name, month); name.size() >= 3; name.pop_back()) {
+            if (cut.emplace(name, month).first->second != month) cut[name] = 0;
+          }
+        }
+      }
     }
   }
-  return 0;
+  names.merge(cut);
+  return names;
+}
+
+/// 0 for any other word.
+int month_named(std::string_view word) {
+  // Most logs have only these, and need not wait for ICU to load the rest.
+  constexpr std::string_view english =
+      "jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun";
+  if (const std::size_t at = english.find(lower(word)); word.size() == 3 && at != nowhere) {
+    return at < 48 ? static_cast<int>(at) / 4 + 1 : 0;
+  }
+  static const std::map<std::string, int> names = month_names();
+  const auto found = names.find(month_key(icu::UnicodeString::fromUTF8(word)));
+  return found == names.end() ? 0 : found->second;
 }
 
 /// 2025-03-04T10:00:00.25Z, which every line of a dated trace has, without the general scanner.
@@ -62,7 +93,8 @@ class DateScanner {
     while (!rest_.empty()) {
       if (!scan_piece()) return std::nullopt;
     }
-    if (!(date_.month != 0 ? place_around_month() : place_numbers())) return std::nullopt;
+    const bool named = date_.month != 0 && (count_ < 3 || numbers_[0].size() < 4);
+    if (!(named ? place_around_month() : place_numbers())) return std::nullopt;
     return date_;
   }
 
@@ -128,9 +160,9 @@ class DateScanner {
   bool scan_word() {
     if (date_.clock) return scan_word_after_clock();
     const std::string_view word = take_while(rest_, is_letter);
-    // A later month wins, since Tuesday is "mar" in several languages.
     if (const int month = word.size() < 3 ? 0 : month_named(word)) {
-      date_.month = month;
+      // Tuesday is "mar" in several languages, so the month is the last before the year.
+      if (date_.month == 0 || count_ < 2) date_.month = month;
       return true;
     }
     const bool weekday = count_ == 0 && date_.month == 0;

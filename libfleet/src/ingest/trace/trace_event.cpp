@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "util/calendar.hpp"
+#include "util/json.hpp"
 #include "util/scalars.hpp"
 
 namespace fleet::io {
@@ -28,15 +29,12 @@ void check_keys_of_kind(const TraceFields& fields, SignalKind kind) {
   if (kind == SignalKind::metric) need(TraceKey::value);
 }
 
-void append_time(std::string& out, Time at, bool absolute) {
+void write_time(json::ObjectWriter& line, std::string_view key, Time at, bool absolute) {
   if (absolute || at / second >= least_epoch_seconds) {
-    out += '"' + (absolute ? instant_text(at) : duration_text(at)) + '"';
-    return;
+    line.text(key, absolute ? instant_text(at) : duration_text(at));
+  } else {
+    line.key(key).seconds(at);
   }
-  out += std::to_string(at / second);
-  if (at % second == 0) return;
-  out += fmt::format(".{:06}", at % second);
-  out.erase(out.find_last_not_of('0') + 1);
 }
 
 }  // namespace
@@ -110,39 +108,33 @@ void add_trace_event(const Json& event, Reading& reading, Collector& collector) 
       throw Error(fmt::format("'{}' must be text or a number", word));
     }
     seen.insert(*key);
-    fields[*key] = texts[static_cast<std::size_t>(*key)] = member.text();
+    fields[*key] = texts[static_cast<std::size_t>(*key)] =
+        trace_numbers.contains(*key) ? member.text() : event.name_under(word);
   }
   add_trace_event(fields, reading, collector);
 }
 
 void append_trace_line(std::string& out, const Signal& signal, const Vocabulary& names,
                        bool absolute) {
-  const auto append_text = [&](std::string_view key, std::string_view text) {
-    if (text.empty()) return;
-    out.append(",\"").append(key).append("\":");
-    append_json_string(out, text);
-  };
-  out += "{\"at\":";
-  append_time(out, signal.at, absolute);
-  append_text("node", names.nodes[signal.node]);
-  append_text("kind", name_of(signal.kind));
+  TextBuffer text;
+  json::ObjectWriter line(text);
+  write_time(line, "at", signal.at, absolute);
+  line.text("node", names.nodes[signal.node]);
+  line.text("kind", name_of(signal.kind));
   if (signal.code != 0 || signal.kind == SignalKind::xid || signal.kind == SignalKind::sxid) {
-    out += ",\"code\":" + std::to_string(signal.code);
+    line.key("code").number(signal.code);
   }
-  append_text("name", names.words[signal.name]);
+  line.text("name", names.words[signal.name]);
   if (signal.value != 0 || signal.kind == SignalKind::metric) {
-    out += fmt::format(",\"value\":{}", signal.value);
+    line.key("value") << fmt::format("{}", signal.value);
   }
-  if (signal.until != never) {
-    out += ",\"until\":";
-    append_time(out, signal.until, absolute);
-  }
-  if (signal.clears) out += ",\"clears\":true";
-  append_text("job", names.jobs[signal.job]);
-  append_text("gpu", names.words[signal.gpu]);
-  append_text("source", names.words[signal.source]);
-  append_text("detail", names.words[signal.detail]);
-  out += "}\n";
+  if (signal.until != never) write_time(line, "until", signal.until, absolute);
+  if (signal.clears) line.key("clears") << "true";
+  line.text("job", names.jobs[signal.job]);
+  line.text("gpu", names.words[signal.gpu]);
+  line.text("source", names.words[signal.source]);
+  line.text("detail", names.words[signal.detail]);
+  out += (line.close() << '\n').view();
 }
 
 }  // namespace fleet::io

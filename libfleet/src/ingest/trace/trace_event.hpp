@@ -31,6 +31,9 @@ inline constexpr std::array<std::string_view, 12> trace_keys{"at",    "node",   
                                                              "value", "clears", "source", "detail"};
 constexpr const auto& spellings(TraceKey /*tag*/) { return trace_keys; }
 
+inline constexpr EnumSet<TraceKey> trace_numbers{TraceKey::at, TraceKey::until, TraceKey::code,
+                                                 TraceKey::value};
+
 /// One event as text; a key that is absent is empty.
 struct TraceFields {
   std::array<std::string_view, trace_keys.size()> texts;

@@ -20,7 +20,8 @@ const char* end_of_plain_text(const char* at) {
   }
 }
 
-/// Reads the lines that programs write: known keys, plain strings and plain numbers. It gives up
+/// A shortcut past simdjson, whose parse alone takes half as long as a whole replay does with this.
+/// It reads the lines that programs write: known keys, plain strings and plain numbers. It gives up
 /// on anything else, and the JSON parser then decides. It relies on the control character and the
 /// padding that follow all that an `InputFile` has buffered.
 class PlainLine {
@@ -32,7 +33,7 @@ class PlainLine {
     if (!take("{")) return nullptr;
     do {
       const auto key = take_key();
-      if (!key || keys.contains(*key) || !take_value(fields[*key])) return nullptr;
+      if (!key || keys.contains(*key) || !take_value(*key, fields[*key])) return nullptr;
       keys.insert(*key);
     } while (take(","));
     return take("}") ? at_ : nullptr;
@@ -67,13 +68,13 @@ class PlainLine {
     return take_string(word) && take(":") ? enum_named<TraceKey>(word) : std::nullopt;
   }
 
-  bool take_value(std::string_view& text) {
+  bool take_value(TraceKey key, std::string_view& text) {
     if (*at_ == '"') return take_string(text);
     const char* const start = at_;
     const char* stop = start;
     while (is_digit(*stop)) ++stop;
     if (stop == start || (*start == '0' && stop - start > 1)) return false;
-    if (*stop == '.' && is_digit(stop[1])) {
+    if (*stop == '.' && is_digit(stop[1]) && trace_numbers.contains(key)) {
       for (++stop; is_digit(*stop);) ++stop;
     }
     text = {start, stop};

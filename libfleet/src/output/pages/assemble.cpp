@@ -46,7 +46,7 @@ std::string style_sheets() {
 
 }  // namespace
 
-std::string assemble_page(std::string_view kind, std::string_view title, const PageValue& data) {
+std::string assemble_page(std::string_view kind, std::string_view title, const json::Value& data) {
   std::string script;
   std::set<std::string> added;
   append_module(script, std::string(kind) + ".js", added);
@@ -55,7 +55,8 @@ std::string assemble_page(std::string_view kind, std::string_view title, const P
       {"@title@", xml_text(title)},
       {"<!--@style@-->", "<style>\n" + style_sheets() + "</style>"},
       {"<!--@body@-->", std::string(web_file(std::string(kind) + ".html"))},
-      {"<!--@data@-->", R"(<script type="application/json" id="data">)" + data.json + "</script>"},
+      {"<!--@data@-->",
+       R"(<script type="application/json" id="data">)" + page_json(data) + "</script>"},
       {"<!--@script@-->", "<script type=\"module\">\n" + script + "</script>"},
   }};
   std::string page;

@@ -21,7 +21,7 @@ class PackedNumbers {
     return *this;
   }
 
-  [[nodiscard]] PageValue value() const { return {'"' + text_ + '"'}; }
+  [[nodiscard]] json::Value value() const { return json::literal('"' + text_ + '"'); }
 
  private:
   std::string text_;
@@ -44,10 +44,9 @@ class PackedVerdicts {
     return 1;
   }
 
-  void add_to(std::vector<PageMember>& members) const {
-    members.push_back({"verdict_count", page_number(static_cast<double>(places_.size()))});
-    members.push_back({"verdicts", numbers_.value()});
-    members.push_back({"words", page_texts(words_.all())});
+  void add_to(json::Value& object) const {
+    object.add("verdict_count", places_.size()).add("verdicts", numbers_.value());
+    object.add("words", words_.all());
   }
 
  private:
@@ -62,16 +61,16 @@ class PackedVerdicts {
     numbers_ << verdict.rule << word(response_in_words(verdict, setup_.policy))
              << word(text_.view()) << verdict.count
              << std::max<std::size_t>(verdict.evidence.size(), 1);
-    for (const Evidence& witness : verdict.evidence) add(witness);
+    for (const Evidence& evidence : verdict.evidence) add(evidence);
     if (verdict.evidence.empty()) {
       add(Evidence{signal.at, signal.node, signal.job, signal.file, signal.line});
     }
   }
 
-  void add(const Evidence& witness) {
+  void add(const Evidence& evidence) {
     const Vocabulary& names = setup_.scenario.names;
-    numbers_ << whole_milliseconds(witness.at) << counted_from_one(witness.node)
-             << word(names.jobs[witness.job]) << word(names.words[witness.file]) << witness.line;
+    numbers_ << whole_milliseconds(evidence.at) << counted_from_one(evidence.node)
+             << word(names.jobs[evidence.job]) << word(names.words[evidence.file]) << evidence.line;
   }
 
   const Setup& setup_;
@@ -83,29 +82,28 @@ class PackedVerdicts {
 
 }  // namespace
 
-std::vector<PageMember> pack_entries(std::span<const PageEntry> entries, const Names& phrases,
-                                     const Setup& setup) {
+json::Value pack_entries(std::span<const PageEntry> entries, const Names& phrases,
+                         const Setup& setup) {
   PackedNumbers numbers;
   PackedVerdicts verdicts(setup);
-  std::vector<PageValue> used;
+  std::vector<json::Value> used;
   std::vector<Id> place_of(phrases.size(), no_id);
   std::uint64_t before = 0;
   for (const PageEntry& entry : entries) {
     Id& place = place_of[entry.phrase];
     if (place == no_id) {
       place = static_cast<Id>(used.size());
-      used.push_back({std::string(phrases[entry.phrase])});
+      used.push_back(json::literal(std::string(phrases[entry.phrase])));
     }
     const std::uint64_t at = std::max(before, whole_milliseconds(entry.at));
     numbers << at - before << counted_from_one(entry.node) << place
             << verdicts.reference(entry.verdict.get());
     before = at;
   }
-  std::vector<PageMember> members{{"entry_count", page_number(static_cast<double>(entries.size()))},
-                                  {"entries", numbers.value()},
-                                  {"phrases", page_list(used)}};
-  verdicts.add_to(members);
-  return members;
+  json::Value packed = json::object(
+      {{"entry_count", entries.size()}, {"entries", numbers.value()}, {"phrases", used}});
+  verdicts.add_to(packed);
+  return packed;
 }
 
 }  // namespace fleet::io

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "output/report_sink.hpp"
 
@@ -9,7 +8,7 @@ namespace fleet::io {
 
 /// The entries with their phrases and verdicts, as web/js/history.js reads them. An entry takes
 /// about ten bytes, where JSON would take two hundred.
-std::vector<PageMember> pack_entries(std::span<const PageEntry> entries, const Names& phrases,
-                                     const Setup& setup);
+json::Value pack_entries(std::span<const PageEntry> entries, const Names& phrases,
+                         const Setup& setup);
 
 }  // namespace fleet::io

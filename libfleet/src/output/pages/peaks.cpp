@@ -39,17 +39,17 @@ void Peaks::keep(const Sample& sample) {
   }
 }
 
-PageValue Peaks::after(Time from) const {
-  std::vector<PageValue> rows;
+json::Value Peaks::after(Time from) const {
+  std::vector<json::Value> rows;
   const auto add = [&](const Sample& sample) {
     if (sample.at < from) return;
-    std::vector<PageValue> row{page_time(sample.at)};
-    for (const std::uint32_t count : sample.counts) row.push_back(page_number(count));
-    rows.push_back(page_list(row));
+    std::vector<json::Value> row{page_time(sample.at)};
+    row.insert(row.end(), sample.counts.begin(), sample.counts.end());
+    rows.emplace_back(row);
   };
   for (const Sample& sample : samples_) add(sample);
   add(now_);
-  return page_list(rows);
+  return rows;
 }
 
 }  // namespace fleet::io

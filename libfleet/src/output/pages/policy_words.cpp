@@ -77,11 +77,11 @@ std::string unless_phrase(const Unless& unless) {
 }
 
 /// The page leaves out a clause whose phrase is empty.
-PageValue named_clauses(std::string_view name, const std::vector<Phrases>& clauses) {
-  return page_object({{"name", page_text(name)}, {"clauses", page_list(clauses, page_texts)}});
+json::Value named_clauses(std::string_view name, const std::vector<Phrases>& clauses) {
+  return json::object({{"name", name}, {"clauses", clauses}});
 }
 
-PageValue page_rule(const Rule& rule) {
+json::Value page_rule(const Rule& rule) {
   return named_clauses(rule.name,
                        {{"Matches", matches_in_words(rule.match)},
                         {"Except", matches_in_words(rule.except)},
@@ -97,7 +97,7 @@ std::string limit_phrase(const Limit& limit) {
                      : counted(limit.of(0), "node");
 }
 
-PageValue page_guard(const Guard& guard) {
+json::Value page_guard(const Guard& guard) {
   const bool holds_all = guard.holds == EnumSet<Step>::all();
   return named_clauses(
       guard.name,
@@ -110,12 +110,12 @@ PageValue page_guard(const Guard& guard) {
 
 }  // namespace
 
-PageValue page_rules(const Policy& policy) { return page_list(policy.rules, page_rule); }
+json::Value page_rules(const Policy& policy) { return json::list(policy.rules, page_rule); }
 
-PageValue page_guards(const Policy& policy) { return page_list(policy.guards, page_guard); }
+json::Value page_guards(const Policy& policy) { return json::list(policy.guards, page_guard); }
 
-PageValue page_limits(const Policy& policy, const Fleet& fleet) {
-  std::vector<PageValue> limits;
+json::Value page_limits(const Policy& policy, const Fleet& fleet) {
+  std::vector<json::Value> limits;
   for (const Guard& guard : policy.guards) {
     // Others count over time, or count only some cases, so no level of the chart is their limit.
     if (guard.kind == GuardKind::breaker || !guard.rules.empty() || guard.only_automatic) continue;
@@ -132,10 +132,9 @@ PageValue page_limits(const Policy& policy, const Fleet& fleet) {
     if (scopes.sizes.size() > 1) label += ", summed over each " + guard.per;
     if (guard.counts.contains(State::cordoned)) label += ", counting cordoned";
     if (!uncounted.empty()) label += ", not counting " + lower(join(words_of(uncounted), " or "));
-    limits.push_back(page_object(
-        {{"label", page_text(label)}, {"nodes", page_number(static_cast<double>(nodes))}}));
+    limits.push_back(json::object({{"label", label}, {"nodes", nodes}}));
   }
-  return page_list(limits);
+  return limits;
 }
 
 std::string response_in_words(const Verdict& verdict, const Policy& policy) {

@@ -9,10 +9,10 @@
 namespace fleet::io {
 
 /// Each has a name, and clauses as pairs of a heading and a phrase.
-PageValue page_rules(const Policy& policy);
-PageValue page_guards(const Policy& policy);
+json::Value page_rules(const Policy& policy);
+json::Value page_guards(const Policy& policy);
 /// The lines to draw across the chart of nodes out of service.
-PageValue page_limits(const Policy& policy, const Fleet& fleet);
+json::Value page_limits(const Policy& policy, const Fleet& fleet);
 
 std::string response_in_words(const Verdict& verdict, const Policy& policy);
 

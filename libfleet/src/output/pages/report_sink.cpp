@@ -14,7 +14,7 @@ constexpr std::size_t signal_entry = event_names.size();
 constexpr auto state_entry = static_cast<std::size_t>(Event::transition);
 /// More than this could not fit in a page, nor be read by one in a moment.
 constexpr std::size_t most_page_entries = 800'000;
-/// Changes of state are the page's backbone, so they may be this many times any other kind.
+/// The timeline needs changes of state, so they get this many times the room of any other kind.
 constexpr std::size_t state_entry_weight = 8;
 
 std::string_view entry_kind_name(std::size_t kind) {
@@ -32,9 +32,8 @@ struct EntryPhrase {
   std::string_view subject;  ///< Unless it is the node.
   std::string_view guard;
 
-  [[nodiscard]] PageValue value() const {
-    return page_list({page_text(kind), page_text(outcome), page_number(state), page_text(action),
-                      page_text(title), page_text(reason), page_text(subject), page_text(guard)});
+  [[nodiscard]] json::Value value() const {
+    return json::list({kind, outcome, state, action, title, reason, subject, guard});
   }
 };
 
@@ -44,9 +43,9 @@ int state_entered(const Decision& decision) {
   return removes ? static_cast<int>(Peaks::removed) : -1;
 }
 
-PageValue initial_states(const Scenario& scenario) {
-  return page_list(scenario.initial.nodes, [](const InitialNode& initial) {
-    return page_list({page_number(initial.node), page_number(static_cast<int>(initial.state))});
+json::Value initial_states(const Scenario& scenario) {
+  return json::list(scenario.initial.nodes, [](const InitialNode& initial) {
+    return json::list({initial.node, static_cast<int>(initial.state)});
   });
 }
 
@@ -98,9 +97,9 @@ bool ReportSink::admits(std::size_t kind, Time at) {
   return tally.seen++ % tally.every == 0 && (kind != state_entry || at < cut_);
 }
 
-void ReportSink::add(PageEntry entry, const PageValue& phrase) {
+void ReportSink::add(PageEntry entry, const json::Value& phrase) {
   entry.ordinal = tallies_[entry.kind].seen - 1;
-  entry.phrase = phrases_.intern(phrase.json);
+  entry.phrase = phrases_.intern(page_json(phrase));
   entries_.push_back(std::move(entry));
   if (entries_.size() > most_page_entries) drop_some();
 }
@@ -132,37 +131,32 @@ void ReportSink::drop_some() {
   });
 }
 
-PageValue ReportSink::thinned() const {
-  std::vector<PageValue> kinds;
+json::Value ReportSink::thinned() const {
+  std::vector<json::Value> kinds;
   for (std::size_t kind = 0; kind < tallies_.size(); ++kind) {
     const auto [seen, every] = tallies_[kind];
     if (every == 1) continue;
-    kinds.push_back(page_object({{"kind", page_text(entry_kind_name(kind))},
-                                 {"every", page_number(static_cast<double>(every))},
-                                 {"total", page_number(static_cast<double>(seen))}}));
+    kinds.push_back(
+        json::object({{"kind", entry_kind_name(kind)}, {"every", every}, {"total", seen}}));
   }
-  return page_list(kinds);
+  return kinds;
 }
 
-PageValue ReportSink::finish(Time end, std::size_t most_bytes) {
+json::Value ReportSink::finish(Time end, std::size_t most_bytes) {
   constexpr std::size_t few_entries = 1000;
-  std::vector<PageMember> members;
-  while (true) {
-    members = pack_entries(entries_, phrases_, setup_);
-    std::size_t bytes = 0;
-    for (const PageMember& member : members) bytes += member.value.json.size();
-    if (bytes <= most_bytes || entries_.size() <= few_entries) break;
+  json::Value history = pack_entries(entries_, phrases_, setup_);
+  while (entries_.size() > few_entries && page_json(history).size() > most_bytes) {
     drop_some();
+    history = pack_entries(entries_, phrases_, setup_);
   }
-  members.insert(members.end(), {{"end", page_time(end)},
-                                 {"cut", page_time(cut_)},
-                                 {"peaks", peaks_.after(cut_)},
-                                 {"thinned", thinned()},
-                                 {"initial", initial_states(setup_.scenario)},
-                                 {"rules", page_rules(setup_.policy)},
-                                 {"guards", page_guards(setup_.policy)},
-                                 {"limits", page_limits(setup_.policy, setup_.scenario.fleet)}});
-  return page_object(members);
+  return history.add("end", page_time(end))
+      .add("cut", page_time(cut_))
+      .add("peaks", peaks_.after(cut_))
+      .add("thinned", thinned())
+      .add("initial", initial_states(setup_.scenario))
+      .add("rules", page_rules(setup_.policy))
+      .add("guards", page_guards(setup_.policy))
+      .add("limits", page_limits(setup_.policy, setup_.scenario.fleet));
 }
 
 }  // namespace fleet::io

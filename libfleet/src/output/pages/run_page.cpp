@@ -21,21 +21,19 @@ class RecordedRunReport : public RunReport {
       assumptions.insert(assumptions.begin(),
                          "The run was cut short while still busy; 'duration' chooses its end.");
     }
-    const auto lines = [](std::string_view text) {
-      return page_list(split(trim(text), '\n'), page_text);
-    };
+    const auto lines = [](std::string_view text) { return split(trim(text), '\n'); };
     return assemble_page(
         "run", setup_.name + " under " + setup_.policy.name,
-        page_object({{"name", page_text(setup_.name)},
-                     {"policy", page_text(setup_.policy.name)},
-                     {"seed", page_text(std::to_string(setup_.scenario.seed))},
-                     {"summary", {summary_json(setup_, result)}},
-                     {"alerts", page_list(failures, lines)},
-                     {"warnings", page_texts(setup_.warnings)},
-                     {"assumptions", page_texts(assumptions)},
-                     {"calendar", page_calendar(setup_)},
-                     {"fleet", page_fleet(setup_.scenario)},
-                     {"history", recording_.finish(result.end, page_history_bytes)}}));
+        json::object({{"name", setup_.name},
+                      {"policy", setup_.policy.name},
+                      {"seed", std::to_string(setup_.scenario.seed)},
+                      {"summary", json::literal(summary_json(setup_, result))},
+                      {"alerts", json::list(failures, lines)},
+                      {"warnings", setup_.warnings},
+                      {"assumptions", assumptions},
+                      {"calendar", page_calendar(setup_)},
+                      {"fleet", page_fleet(setup_.scenario)},
+                      {"history", recording_.finish(result.end, page_history_bytes)}}));
   }
 
  private:

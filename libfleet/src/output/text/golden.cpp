@@ -7,7 +7,7 @@
 
 #include "diff.hpp"
 #include "fleet/io/summary.hpp"
-#include "plain.hpp"
+#include "util/escapes.hpp"
 
 namespace fleet::io {
 namespace {

@@ -2,7 +2,8 @@
 
 #include "fleet/io/fields.hpp"
 #include "fleet/io/log.hpp"
-#include "plain.hpp"
+#include "output/prose.hpp"
+#include "util/json.hpp"
 
 namespace fleet::io {
 namespace {
@@ -13,17 +14,17 @@ class JsonLog : public LogWriter {
       : names_(setup.scenario.names), fields_(setup), write_(std::move(write)) {}
 
   void decision(const Decision& decision) override {
-    (out_ << "{\"at\":").seconds(decision.at);
+    json::ObjectWriter line(out_);
+    line.key("at").seconds(decision.at);
     for (const auto& [field, text] : fields_.of(decision)) {
-      out_ << ",\"" << name_of(field) << "\":";
       if (is_number(field)) {
-        out_ << text;
+        line.key(name_of(field)) << text;
       } else {
-        write_json_string(out_, text);
+        line.text(name_of(field), text);
       }
     }
-    if (decision.event == Event::verdict && decision.verdict) write_evidence(*decision.verdict);
-    out_ << "}\n";
+    if (decision.event == Event::verdict && decision.verdict) add_evidence(line, *decision.verdict);
+    line.close() << '\n';
     if (out_.size() >= log_block) flush();
   }
 
@@ -31,17 +32,16 @@ class JsonLog : public LogWriter {
 
  private:
   // Files and lines are left to `explain`, so that the same records always give the same log.
-  void write_evidence(const Verdict& verdict) {
+  void add_evidence(json::ObjectWriter& line, const Verdict& verdict) {
     if (verdict.evidence.empty()) return;
-    out_ << ",\"evidence\":";
+    line.key("evidence");
     char separator = '[';
-    for (const Evidence& witness : verdict.evidence) {
-      (out_ << std::exchange(separator, ',') << "{\"at\":").seconds(witness.at);
-      write_json_string(out_ << ",\"node\":", names_.nodes[witness.node]);
-      if (witness.job != no_id) {
-        write_json_string(out_ << ",\"job\":", names_.jobs[witness.job]);
-      }
-      out_ << '}';
+    for (const Evidence& evidence : verdict.evidence) {
+      json::ObjectWriter item(out_ << std::exchange(separator, ','));
+      item.key("at").seconds(evidence.at);
+      item.text("node", names_.nodes[evidence.node]);
+      item.text("job", names_.jobs[evidence.job]);
+      item.close();
     }
     out_ << ']';
   }

@@ -1,38 +1,28 @@
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "fleet/io/summary.hpp"
-#include "util/text.hpp"
+#include "util/json.hpp"
 
 namespace fleet::io {
 
-std::string figure_text(std::optional<double> figure) {
-  if (!figure || !std::isfinite(*figure)) return "null";
-  if (*figure == std::floor(*figure)) return fmt::format("{:.0f}", *figure + 0.0);  // Never -0.
-  return fmt::format("{}", *figure);
-}
+std::string figure_text(std::optional<double> figure) { return json::number_text(figure); }
 
 std::string digest_text(std::uint64_t digest) { return fmt::format("{:016x}", digest); }
 
 std::string summary_json(const Setup& setup, const Result& result) {
-  std::string json;
-  const auto add = [&](std::string_view key, std::string_view value) {
-    json += fmt::format("{}\n  \"{}\": {}", json.empty() ? '{' : ',', key, value);
-  };
-  add("policy", json_string(setup.policy.name));
-  add("seed", std::to_string(setup.scenario.seed));
-  add("synthetic", setup.synthetic ? "true" : "false");
-  add("cut_short", result.cut_short ? "true" : "false");
+  json::Value summary = json::object({{"policy", setup.policy.name},
+                                      {"seed", setup.scenario.seed},
+                                      {"synthetic", setup.synthetic},
+                                      {"cut_short", result.cut_short}});
   for (std::size_t index = 0; index < figure_names.size(); ++index) {
-    add(figure_names[index], figure_text(result.summary[static_cast<Figure>(index)]));
+    summary.add(figure_names[index], result.summary[static_cast<Figure>(index)]);
   }
-  add("classified_share", figure_text(setup.classified_share));
-  add("digest", json_string(digest_text(result.summary.digest)));
-  // The object is flat, so they are the lines of one text.
-  add("warnings",
-      setup.warnings.empty() ? "null" : json_string(join(words_of(setup.warnings), "\n")));
-  return json + "\n}\n";
+  summary.add("classified_share", setup.classified_share);
+  summary.add("digest", digest_text(result.summary.digest));
+  // The object is flat, so the warnings are the lines of one text.
+  summary.add("warnings",
+              setup.warnings.empty() ? json::Value() : join(words_of(setup.warnings), "\n"));
+  return json::pretty(summary);
 }
 
 }  // namespace fleet::io

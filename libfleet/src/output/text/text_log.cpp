@@ -4,8 +4,8 @@
 
 #include "fleet/io/log.hpp"
 #include "output/prose.hpp"
-#include "plain.hpp"
 #include "util/colour.hpp"
+#include "util/escapes.hpp"
 
 namespace fleet::io {
 namespace {

@@ -10,8 +10,7 @@
 #include <sstream>
 #include <utility>
 
-#include "bulk.hpp"
-#include "source_text.hpp"
+#include "util/decoding.hpp"
 #include "util/yaml.hpp"
 
 namespace fleet::io::yaml {
@@ -25,16 +24,11 @@ std::uint32_t line_of(const YAML::Mark& mark) {
 }
 
 void check_unique_keys(const Value& value) {
-  std::vector<const Value*> members;
-  members.reserve(value.items.size());
-  for (const Value& member : value.items) members.push_back(&member);
-  std::sort(members.begin(), members.end(), [](const Value* a, const Value* b) {
-    return a->key != b->key ? a->key < b->key : a < b;
-  });
-  for (std::size_t index = 1; index < members.size(); ++index) {
-    if (members[index]->key != members[index - 1]->key) continue;
-    members[index]->refuse(fmt::format("duplicate key '{}' (first on line {})", members[index]->key,
-                                       members[index - 1]->line));
+  std::map<std::string_view, std::uint32_t> lines;
+  for (const Value& member : value.items) {
+    const auto [first, is_new] = lines.emplace(member.key, member.line);
+    if (is_new) continue;
+    member.refuse(fmt::format("duplicate key '{}' (first on line {})", member.key, first->second));
   }
 }
 
@@ -49,7 +43,7 @@ class TreeBuilder : public YAML::EventHandler {
   void OnDocumentEnd() override { finished_ = true; }
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    if (finished_) return;  // A closing `---` begins no document worth the name.
+    if (finished_) return;  // A closing `---` is not a second document.
     const std::string_view rest = rest_from(mark);
     const bool written = rest.starts_with('~') || rest.starts_with("null") ||
                          rest.starts_with("Null") || rest.starts_with("NULL");
@@ -205,41 +199,49 @@ Error syntax_error(std::string_view text, const Location& where, const std::stri
   return {where, "bad YAML: " + message};
 }
 
-Value build_tree(const std::string& text, const std::shared_ptr<const std::string>& file) {
-  std::istringstream stream(text);
-  TreeBuilder builder(text, file);
+/// In UTF-8, with no byte-order mark and with plain line ends. Refuses binary data.
+std::string source_text(std::string_view bytes, const std::string& file) {
+  std::string decoded;
   try {
-    YAML::Parser parser(stream);
-    // yaml-cpp finds empty documents without end in some bad input, so they are counted.
-    for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {
-      if (documents > 8) throw Error({*file, 1}, "bad YAML: stray text after the document");
-    }
-  } catch (const YAML::Exception& problem) {
-    if (problem.msg.ends_with("flow not found") && builder.open_bracket_line() != 0) {
-      throw Error({*file, builder.open_bracket_line()},
-                  "bad YAML: a { or [ is not closed (is the line cut short, a comma missing, or a "
-                  "host list such as \"gpu-[1-4]\" not in quotes?)");
-    }
-    throw syntax_error(text, {*file, line_of(problem.mark)}, problem.msg);
+    decoded = read_all(*as_utf8(memory_bytes(bytes)), SIZE_MAX);
+  } catch (const Error& error) {
+    throw Error({file}, error.cause());
   }
-  return std::move(builder.root);
+  for (bytes = decoded; bytes.starts_with("\xEF\xBB\xBF");) bytes.remove_prefix(3);
+  std::string text;
+  for (; !bytes.empty(); bytes.remove_prefix(1)) {
+    if (bytes.starts_with("\r\n")) continue;
+    const char letter = bytes[0] == '\r' ? '\n' : bytes[0];
+    if (static_cast<unsigned char>(letter) < ' ' && letter != '\t' && letter != '\n') {
+      throw Error({file, static_cast<std::size_t>(std::ranges::count(text, '\n')) + 1},
+                  fmt::format("not YAML text: it holds the control character 0x{:02x}", +letter));
+    }
+    text += letter;
+  }
+  return text;
 }
 
 }  // namespace
 
-Value parse(std::string_view text, const std::string& file) {
-  const auto name = std::make_shared<const std::string>(file);
-  std::string rest = source_text(text, file);
-  std::vector<Value> lists = take_plain_lists(rest, name);
-  Value root = build_tree(rest, name);
-  for (Value& taken : lists) {
-    Value* const place = root.find(taken.key);
-    // It only looked like a top-level key if it stood inside a quotation.
-    if (place == nullptr || place->line != taken.line)
-      return build_tree(source_text(text, file), name);
-    *place = std::move(taken);
+Value parse(std::string_view bytes, const std::string& file) {
+  const std::string text = source_text(bytes, file);
+  std::istringstream stream(text);
+  TreeBuilder builder(text, std::make_shared<const std::string>(file));
+  try {
+    YAML::Parser parser(stream);
+    // yaml-cpp finds empty documents without end in some bad input, so they are counted.
+    for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {
+      if (documents > 8) throw Error({file, 1}, "bad YAML: stray text after the document");
+    }
+  } catch (const YAML::Exception& problem) {
+    if (problem.msg.ends_with("flow not found") && builder.open_bracket_line() != 0) {
+      throw Error({file, builder.open_bracket_line()},
+                  "bad YAML: a { or [ is not closed (is the line cut short, a comma missing, or a "
+                  "host list such as \"gpu-[1-4]\" not in quotes?)");
+    }
+    throw syntax_error(text, {file, line_of(problem.mark)}, problem.msg);
   }
-  return root;
+  return std::move(builder.root);
 }
 
 }  // namespace fleet::io::yaml

@@ -1,5 +1,7 @@
+// yaml-cpp's emitter would save nothing: what to quote and what fits on a line is left to its caller.
 #include <algorithm>
 
+#include "util/json.hpp"
 #include "util/scalars.hpp"
 #include "util/text.hpp"
 #include "util/yaml.hpp"
@@ -44,25 +46,12 @@ std::string in_quotes(std::string_view text) {
   return out + '"';
 }
 
-std::string spelled(const std::string& text, bool is_text, bool json) {
-  const bool bare = json ? !is_text && (parse_number(text) || text == "true" || text == "false")
-                         : is_bare_word(text) && !(is_text && looks_typed(text));
-  return bare ? text : in_quotes(text);
+std::string spelled(const std::string& text, bool is_text) {
+  return is_bare_word(text) && !(is_text && looks_typed(text)) ? text : in_quotes(text);
 }
 
-std::string key_text(const Value& parent, const Value& item, bool json) {
-  return parent.is_map() ? spelled(item.key, json, json) + ": " : "";
-}
-
-std::string flow_text(const Value& value, bool json) {
-  if (value.is_scalar()) return spelled(value.text, value.quoted, json);
-  if (!value.is_list() && !value.is_map()) return "null";
-  std::string out = value.is_map() ? "{" : "[";
-  for (const Value& item : value.items) {
-    if (out.size() > 1) out += ", ";
-    out += key_text(value, item, json) + flow_text(item, json);
-  }
-  return out + (value.is_map() ? '}' : ']');
+std::string key_text(const Value& parent, const Value& item) {
+  return parent.is_map() ? spelled(item.key, false) + ": " : "";
 }
 
 bool holds_maps(const Value& value) {
@@ -73,8 +62,8 @@ bool holds_maps(const Value& value) {
 void append_block(std::string& out, const Value& value, std::size_t indent) {
   for (const Value& item : value.items) {
     if (&item != value.items.data()) out.append(indent, ' ');
-    const std::string lead = value.is_map() ? key_text(value, item, false) : "- ";
-    const std::string line = lead + flow_text(item, false);
+    const std::string lead = value.is_map() ? key_text(value, item) : "- ";
+    const std::string line = lead + to_one_line(item);
     if (item.items.empty() || (indent + line.size() <= widest_line && !holds_maps(item))) {
       out += line + '\n';
       continue;
@@ -88,25 +77,29 @@ void append_block(std::string& out, const Value& value, std::size_t indent) {
   }
 }
 
-void append_json_block(std::string& out, const Value& value, std::size_t indent) {
-  const std::string line = flow_text(value, true);
-  if (value.items.empty() || indent + line.size() <= widest_line) {
-    out += line;
-    return;
+json::Value as_json(const Value& value) {
+  if (value.is_scalar()) {
+    const bool typed = parse_number(value.text) || value.text == "true" || value.text == "false";
+    return typed && !value.quoted ? json::literal(value.text) : value.text;
   }
-  out += line.front();
-  for (const Value& item : value.items) {
-    out += &item == value.items.data() ? "\n" : ",\n";
-    out.append(indent + 2, ' ');
-    out += key_text(value, item, true);
-    append_json_block(out, item, indent + 2);
-  }
-  out += '\n' + std::string(indent, ' ') + line.back();
+  if (!value.is_list() && !value.is_map()) return {};
+  json::Value all = value.is_map() ? json::object() : json::list();
+  for (const Value& item : value.items) all.add(item.key, as_json(item));
+  return all;
 }
 
 }  // namespace
 
-std::string to_one_line(const Value& value) { return flow_text(value, false); }
+std::string to_one_line(const Value& value) {
+  if (value.is_scalar()) return spelled(value.text, value.quoted);
+  if (!value.is_list() && !value.is_map()) return "null";
+  std::string out = value.is_map() ? "{" : "[";
+  for (const Value& item : value.items) {
+    if (out.size() > 1) out += ", ";
+    out += key_text(value, item) + to_one_line(item);
+  }
+  return out + (value.is_map() ? '}' : ']');
+}
 
 std::string to_yaml(const Value& value) {
   if (value.items.empty()) return to_one_line(value) + '\n';
@@ -116,9 +109,7 @@ std::string to_yaml(const Value& value) {
 }
 
 std::string to_json(const Value& value) {
-  std::string out;
-  append_json_block(out, value, 0);
-  return out + '\n';
+  return json::pretty(as_json(value), {.quote = in_quotes});
 }
 
 }  // namespace fleet::io::yaml

@@ -10,9 +10,6 @@
 // Nearly all text needs no escaping, so the logs test for that first, eight bytes at a time.
 namespace fleet::io {
 
-/// How much of a log to gather before writing it.
-inline constexpr std::size_t log_block = std::size_t{1} << 16U;
-
 /// Whether the text is printable ASCII with none of the `special` characters.
 template <char... special>
 bool is_plain(std::string_view text) {
@@ -36,14 +33,6 @@ bool is_plain(std::string_view text) {
     for (const char letter : text) found |= suspects(ones * static_cast<unsigned char>(letter));
   }
   return (found & ones * 0x80) == 0;
-}
-
-inline void write_json_string(TextBuffer& out, std::string_view text) {
-  if (is_plain<'"', '\\', '<'>(text)) {
-    out << '"' << text << '"';
-  } else {
-    out << json_string(text);
-  }
 }
 
 /// Makes what was added since `from` safe for a terminal.
