@@ -46,7 +46,7 @@ class TimeReader {
   [[nodiscard]] int first_month() const { return first_month_; }
   [[nodiscard]] bool changed_year() const { return changed_year_; }
   [[nodiscard]] bool met_repeated_hour() const { return met_repeated_hour_; }
-  /// Whether any time could have been read otherwise after other times.
+  /// Whether the meaning of any time depended on the times before it.
   [[nodiscard]] bool used_earlier_times() const {
     return met_either_order_ || first_month_ != 0 || met_repeated_hour_;
   }

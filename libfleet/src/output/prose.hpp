@@ -6,7 +6,7 @@
 #include "fleet/io/text_buffer.hpp"
 #include "fleet/model/decision.hpp"
 
-// Decisions in words. The text is not escaped, and its wording is never pinned.
+// Decisions in words. The text is not escaped, and no golden holds it.
 namespace fleet::io {
 
 /// How much of a log to gather before writing it.

@@ -5,6 +5,7 @@
 #include "fleet/io/excerpt.hpp"
 #include "fleet/model/fleet.hpp"
 #include "ingest/period.hpp"
+#include "ingest/trace/trace_event.hpp"
 #include "util/calendar.hpp"
 #include "util/text.hpp"
 #include "util/yaml.hpp"
@@ -14,22 +15,21 @@ namespace {
 
 constexpr std::string_view checksum_label = "# As imported: ";
 
-yaml::Value duration_value(Duration span) {
-  return yaml::scalar(span == 0 ? "0s" : duration_text(span));
-}
+yaml::Value duration_value(Duration span) { return yaml::scalar(duration_text(span)); }
 
 /// Refuses a name that a host list would read as another name, or as several.
-const std::string& listable(const std::string& name) {
-  if (name.find_first_of("[],") == std::string::npos && trim(name) == name) return name;
-  throw Error(
-      fmt::format("a scenario's host lists cannot hold the name '{}'; --anonymise "
-                  "replaces it",
-                  name));
+yaml::Value host_list_value(const Words& names) {
+  for (const std::string_view name : names) {
+    if (name.find_first_of("[],") == nowhere && trim(name) == name) continue;
+    throw Error(fmt::format(
+        "a scenario's host lists cannot hold the name '{}'; --anonymise replaces it", name));
+  }
+  return yaml::string(join(names, ","));
 }
 
 yaml::Value names_value(const std::vector<std::string>& names) {
   yaml::Value list = yaml::list();
-  for (const std::string& name : names) list.items.push_back(yaml::string(listable(name)));
+  for (const std::string& name : names) list.items.push_back(host_list_value({name}));
   return names.size() == 1 ? list.items[0] : list;
 }
 
@@ -92,7 +92,7 @@ class ScenarioWriter {
       text_ += "# Assumed: " + printable(line) + '\n';
     text_ += "version: 1\npolicy: default\n";
     if (records_.absolute) text_ += "start: " + instant_text(from_) + '\n';
-    text_ += to_ ? "duration: " + duration_value(*to_ - from_).text + '\n' : "play_out: 30d\n";
+    text_ += to_ ? "duration: " + duration_text(*to_ - from_) + '\n' : "play_out: 30d\n";
     text_ += "infer_faults: true\nworld: {ticket: 2d}\ndraws_by: position\n";
     if (!whole_fleet_) text_ += "partial_fleet: true  # Nodes that never failed are missing.\n";
   }
@@ -115,19 +115,20 @@ class ScenarioWriter {
     std::vector<yaml::Value> lines;
     for (NodeId node = 0; node < nodes_.size();) {
       const NodeId first = node;
-      std::string hosts = listable(nodes_.all()[node++]);
-      for (; node < nodes_.size() && links[node] == links[first] && hosts.size() < 60; ++node) {
-        hosts.append(",").append(listable(nodes_.all()[node]));
+      Words hosts;
+      for (std::size_t width = 0;
+           node < nodes_.size() && links[node] == links[first] && width <= 60; ++node) {
+        width += hosts.emplace_back(nodes_[node]).size() + 1;
       }
       yaml::Value& line = lines.emplace_back(yaml::map());
-      line.set("nodes", yaml::string(hosts));
+      line.set("nodes", host_list_value(hosts));
       if (!links[first].empty()) line.set("link", names_value(links[first]));
     }
     write_list("fleet:", lines);
     lines.clear();
     for (const auto& [name, above] : uplinks) {
       yaml::Value& line = lines.emplace_back(yaml::map());
-      line.set("switch", yaml::string(listable(name)));
+      line.set("switch", host_list_value({name}));
       line.set("uplinks", names_value(above));
     }
     write_list("topology:", lines);
@@ -156,24 +157,12 @@ class ScenarioWriter {
 
   [[nodiscard]] yaml::Value event_line(const Signal& signal) const {
     yaml::Value line = yaml::map();
-    const auto set_text = [&](std::string_view key, std::string_view text) {
-      if (!text.empty()) line.set(key, yaml::string(std::string(text)));
+    const auto text = [&](std::string_view key, std::string_view value) {
+      if (!value.empty()) line.set(key, yaml::string(std::string(value)));
     };
-    line.set("at", duration_value(signal.at));
-    set_text("node", names_.nodes[signal.node]);
-    set_text("kind", name_of(signal.kind));
-    if (signal.code != 0 || signal.kind == SignalKind::xid || signal.kind == SignalKind::sxid) {
-      line.set("code", yaml::scalar(std::to_string(signal.code)));
-    }
-    set_text("name", names_.words[signal.name]);
-    if (signal.value != 0 || signal.kind == SignalKind::metric)
-      line.set("value", yaml::scalar(fmt::format("{}", signal.value)));
-    if (signal.until != never) line.set("until", duration_value(signal.until));
-    if (signal.clears) line.set("clears", yaml::scalar("true"));
-    set_text("job", names_.jobs[signal.job]);
-    set_text("gpu", names_.words[signal.gpu]);
-    set_text("source", names_.words[signal.source]);
-    set_text("detail", names_.words[signal.detail]);
+    each_trace_key(
+        signal, names_, [&](auto key, Time at) { line.set(key, duration_value(at)); }, text,
+        [&](auto key, const auto& value) { line.set(key, yaml::scalar(value)); });
     return line;
   }
 

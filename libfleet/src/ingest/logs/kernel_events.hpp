@@ -24,9 +24,9 @@ class KernelEvents {
 
  private:
   struct Host {
-    std::optional<Signal> latest;  ///< If its latest line gave one.
-    std::optional<Signal> begun;
-    std::string ethernet_device;  ///< The last to lose its link, and when.
+    std::optional<Signal> latest;  ///< The signal of its latest line, if any.
+    std::optional<Signal> begun;   ///< From a record that a later line must complete.
+    std::string ethernet_device;   ///< The last to lose its link, and when.
     Time ethernet_down = 0;
   };
 

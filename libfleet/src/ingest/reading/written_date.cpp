@@ -34,7 +34,7 @@ std::map<std::string, int> month_names() {
        split("en bg ca cs da de de_AT es es_PE et fi fr hu is it nl no pl pt ro ru sk sl sv tr",
              ' ')) {
     UErrorCode status = U_ZERO_ERROR;
-    const Symbols symbols(std::string(language).c_str(), status);
+    const Symbols symbols(icu::Locale(std::string(language).c_str()), status);
     for (const auto context : {Symbols::FORMAT, Symbols::STANDALONE}) {
       for (const auto width : {Symbols::WIDE, Symbols::ABBREVIATED}) {
         int count = 0;

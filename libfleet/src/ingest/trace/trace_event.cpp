@@ -29,14 +29,6 @@ void check_keys_of_kind(const TraceFields& fields, SignalKind kind) {
   if (kind == SignalKind::metric) need(TraceKey::value);
 }
 
-void write_time(json::ObjectWriter& line, std::string_view key, Time at, bool absolute) {
-  if (absolute || at / second >= least_epoch_seconds) {
-    line.text(key, absolute ? instant_text(at) : duration_text(at));
-  } else {
-    line.key(key).seconds(at);
-  }
-}
-
 }  // namespace
 
 std::optional<SignalKind> kind_spelled(std::string_view text) {
@@ -116,24 +108,18 @@ void add_trace_event(const Json& event, Reading& reading, Collector& collector) 
 
 void append_trace_line(std::string& out, const Signal& signal, const Vocabulary& names,
                        bool absolute) {
-  TextBuffer text;
-  json::ObjectWriter line(text);
-  write_time(line, "at", signal.at, absolute);
-  line.text("node", names.nodes[signal.node]);
-  line.text("kind", name_of(signal.kind));
-  if (signal.code != 0 || signal.kind == SignalKind::xid || signal.kind == SignalKind::sxid) {
-    line.key("code").number(signal.code);
-  }
-  line.text("name", names.words[signal.name]);
-  if (signal.value != 0 || signal.kind == SignalKind::metric) {
-    line.key("value") << fmt::format("{}", signal.value);
-  }
-  if (signal.until != never) write_time(line, "until", signal.until, absolute);
-  if (signal.clears) line.key("clears") << "true";
-  line.text("job", names.jobs[signal.job]);
-  line.text("gpu", names.words[signal.gpu]);
-  line.text("source", names.words[signal.source]);
-  line.text("detail", names.words[signal.detail]);
+  TextBuffer buffer;
+  json::ObjectWriter line(buffer);
+  const auto time = [&](std::string_view key, Time at) {
+    if (absolute || at / second >= least_epoch_seconds) {
+      line.text(key, absolute ? instant_text(at) : duration_text(at));
+    } else {
+      line.key(key).seconds(at);
+    }
+  };
+  each_trace_key(
+      signal, names, time, [&](auto key, auto text) { line.text(key, text); },
+      [&](auto key, const auto& text) { line.key(key) << text; });
   out += (line.close() << '\n').view();
 }
 

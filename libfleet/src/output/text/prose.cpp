@@ -14,16 +14,16 @@ void add_clause(TextBuffer& out, std::size_t start, std::string_view clause) {
   out << clause;
 }
 
-void describe_witnesses(TextBuffer& out, const Verdict& verdict, const Count& count,
-                        const Vocabulary& names) {
+void describe_evidence(TextBuffer& out, const Verdict& verdict, const Count& count,
+                       const Vocabulary& names) {
   constexpr std::size_t most_named = 4;
   const bool jobs = count.distinct == Distinct::job;
   if (verdict.evidence.empty() || (!jobs && count.distinct != Distinct::node)) return;
   const std::size_t named = std::min(verdict.evidence.size(), most_named);
   for (std::size_t index = 0; index < named; ++index) {
-    const Evidence& witness = verdict.evidence[index];
+    const Evidence& evidence = verdict.evidence[index];
     out << (index == 0 ? " (" : ", ")
-        << (jobs ? names.jobs[witness.job] : names.nodes[witness.node]);
+        << (jobs ? names.jobs[evidence.job] : names.nodes[evidence.node]);
   }
   out << (verdict.count > named ? ", ...)" : ")");
 }
@@ -34,7 +34,7 @@ void describe_verdict(TextBuffer& out, const Verdict& verdict, const Setup& setu
   out << rule.name << ": ";
   if (rule.count) {
     describe_count(out, verdict.count, *rule.count);
-    describe_witnesses(out, verdict, *rule.count, names);
+    describe_evidence(out, verdict, *rule.count, names);
     out << " with ";
   }
   describe_signal(out, verdict.signal, names);

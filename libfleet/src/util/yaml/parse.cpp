@@ -179,7 +179,7 @@ class TreeBuilder : public YAML::EventHandler {
   bool finished_ = false;
 };
 
-/// yaml-cpp's message, or else a slip that is hard to see, on that line or the one before.
+/// yaml-cpp's message, unless an invisible mistake is on that line or the one before.
 Error syntax_error(std::string_view text, const Location& where, const std::string& message) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 3> slips{{
       {"\n\t", "the line is indented with a tab; use spaces"},
