@@ -6,8 +6,11 @@
 #include "fleet/io/text_buffer.hpp"
 #include "fleet/model/decision.hpp"
 
-// Decisions in words. The text is not escaped, and its wording is never pinned.
+// Decisions in words. The text is not escaped, and no golden holds it.
 namespace fleet::io {
+
+/// How much of a log to gather before writing it.
+inline constexpr std::size_t log_block = std::size_t{1} << 16U;
 
 /// "Xid 79 on GPU 3"
 void describe_signal(TextBuffer& out, const Signal& signal, const Vocabulary& names);

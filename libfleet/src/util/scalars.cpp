@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -21,14 +20,6 @@ std::optional<Number> parse_whole_text(std::string_view text) {
   if (error != std::errc{} || stop != end) return std::nullopt;
   return number;
 }
-
-struct DurationUnit {
-  std::string_view suffix;
-  Duration size;
-};
-
-constexpr std::array<DurationUnit, 6> duration_units{
-    {{"d", day}, {"h", hour}, {"m", minute}, {"s", second}, {"ms", millisecond}, {"us", 1}}};
 
 [[noreturn]] void refuse_duration(std::string_view text, const Location& where) {
   const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());

@@ -128,7 +128,7 @@ void declare_placement(Keys& keys) {
        {keys.raw("before", as::text.shape, "Places it before the item of this name."),
         keys.raw("after", as::text.shape, "Places it after the item of this name."),
         keys.raw("remove", as::flag.shape, "Removes the inherited item of this name.")}) {
-    // Merging has used up those of a file.
+    // Merging removes these keys from a file, so this one came from `--set`.
     if (given != nullptr)
       given->refuse("only a file can place an item; to remove one, set it to null");
   }

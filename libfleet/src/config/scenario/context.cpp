@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ingest/time_reader.hpp"
 #include "sections.hpp"
 #include "util/calendar.hpp"
 #include "util/scalars.hpp"

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "ingest/period.hpp"
+#include "ingest/time_reader.hpp"
 #include "stages.hpp"
 #include "util/calendar.hpp"
 
