@@ -199,3 +199,35 @@ def test_a_list_of_the_nodes_that_failed_is_not_the_fleet(fleetsim):
     assert "--nodes" in fleetsim("compare", "night", *sides, status=2).stderr
     fleetsim.write("night/nodes.txt", "n[1-8],login\n")
     assert fleetsim.summary("replay", "night")["nodes"] == 9
+
+
+def test_an_imported_scenario_remembers_what_was_left_out(fleetsim):
+    fleetsim.write("night/one.jsonl", ONE)
+    fleetsim.write("night/more.bin", "\0\1")
+    fleetsim("import", "night", "--nodes", 8, "--scenario", "night.yaml")
+    assert "more.bin" in fleetsim("compare", "night.yaml", *GATE, status=2).stderr
+
+
+def test_a_gate_refuses_a_trace_that_ends_before_the_start(fleetsim):
+    fleetsim.write("k.log", DATED.format("kernel"))
+    fleetsim.write(
+        "s.yaml",
+        "start: 2026-01-01T00:00:00Z\nfleet: n1\ntraces: k.log\n"
+        "events: {at: 1, node: n1, kind: off_bus}",
+    )
+    assert "before the start" in fleetsim("compare", "s.yaml", *GATE, status=2).stderr
+
+
+@pytest.mark.parametrize("keys", [("warnings", "data"), ("data", "warnings")])
+def test_a_gate_refuses_a_partial_answer_from_prometheus(fleetsim, keys):
+    labels = {"__name__": "DCGM_FI_DEV_XID_ERRORS", "Hostname": "n1", "gpu": "0"}
+    series = {"metric": labels, "values": [[1741082400, "0"], [1741082460, "79"]]}
+    parts = {"data": {"resultType": "matrix", "result": [series]}, "warnings": ["truncated"]}
+    fleetsim.write("x.json", json.dumps({"status": "success", **{key: parts[key] for key in keys}}))
+    assert "partial answer" in fleetsim("compare", "x.json", "--nodes", 8, *GATE, status=2).stderr
+
+
+def test_a_log_with_a_compressed_one_appended_is_refused(fleetsim):
+    log = DATED.format("kernel").encode()
+    (fleetsim.folder / "all.log").write_bytes(log + lzma.compress(log))
+    assert "all.log:2: compressed" in fleetsim("replay", "all.log", status=2).stderr

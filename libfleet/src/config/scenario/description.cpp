@@ -59,6 +59,8 @@ void declare_settings(Keys& keys, std::string& zone, FleetPlan& plan, Descriptio
   keys.add("synthetic", out.synthetic, as::flag, "The data is made up, and results say so.");
   keys.add("partial_fleet", plan.partial, as::flag,
            "The fleet lacks the nodes that never failed; --nodes adds them.");
+  keys.add("left_out", out.left_out, as::text, "What its import lost. No gate passes with any.");
+  out.warnings = out.left_out;
   const auto draws_shape = [] { return yaml::choice_shape({"name", "position"}); };
   if (const Value* by = keys.raw("draws_by", draws_shape, "What a node's luck follows.")) {
     out.scenario.draws_by_position = yaml::read_choice(*by, {"name", "position"}) == 1;

@@ -39,7 +39,8 @@ Setup build_setup(Description written, const Value& root, const std::string& nam
                   const LoadOptions& options, bool bare) {
   Scenario& scenario = written.scenario;
   Clock& clock = written.clock;
-  Messages messages{.warnings = std::move(written.warnings)};
+  Messages messages{.warnings = std::move(written.warnings),
+                    .left_out = std::move(written.left_out)};
   scenario.seed = options.seed.value_or(scenario.seed);
   scenario.monitors = std::move(written.telemetry.monitors);
 

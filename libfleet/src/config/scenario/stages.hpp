@@ -51,6 +51,7 @@ struct Description {
   bool synthetic = false;
   bool pins_summary = false;
   Sentences warnings;
+  Sentences left_out;
 };
 
 Description describe(const Value& root, const std::string& name, const LoadOptions& options,

@@ -14,7 +14,7 @@ namespace {
 
 /// The trace's signals on the scenario's clock and in its vocabulary, checked and counted.
 SignalStream adopt_signals(const RecordStream& trace, Time origin, Vocabulary& names,
-                           EventTotals& totals, Sentences& warnings) {
+                           EventTotals& totals, Messages& messages) {
   const Vocabulary& recorded = trace.records.names;
   const Renaming ids(recorded, names,
                      [&](const std::string& name) { return names.nodes.find(name); });
@@ -25,6 +25,7 @@ SignalStream adopt_signals(const RecordStream& trace, Time origin, Vocabulary& n
     ids.apply(signal);
     return true;
   };
+  const std::size_t before = totals.count;
   std::size_t early = 0;
   trace.signals.each([&](const Signal& original) {
     Signal signal = original;
@@ -40,8 +41,10 @@ SignalStream adopt_signals(const RecordStream& trace, Time origin, Vocabulary& n
     }
   });
   if (early > 0) {
-    warnings.push_back(
+    messages.warnings.push_back(
         fmt::format("left out {} from before the start", counted(early, "recorded signal")));
+    // A start within the trace chooses a period. One after all of it is a slip.
+    if (totals.count == before) messages.left_out.push_back(messages.warnings.back());
   }
   return trace.signals.filter(place);
 }
@@ -165,7 +168,7 @@ Timeline join_traces(std::vector<Signal> events, const std::vector<Trace>& trace
     }
     const Time origin = records.absolute ? start : 0;
     adopt_jobs(trace, origin, fleet, names.jobs, jobs, timeline.queued, messages);
-    inputs.push_back({adopt_signals(*trace.stream, origin, names, totals, messages.warnings)});
+    inputs.push_back({adopt_signals(*trace.stream, origin, names, totals, messages)});
   }
   signals = inputs.size() == 1 ? inputs[0].signals : merge_streams(std::move(inputs));
   return timeline;

@@ -86,8 +86,14 @@ class ScenarioWriter {
     text_ =
         "# A period of records, imported. Add `expect:` lines, or pin it with `fleetsim check "
         "--update`.\n";
-    for (const std::string& line : records_.warnings)
-      text_ += "# Warning: " + printable(line) + '\n';
+    std::vector<yaml::Value> left_out;
+    for (const std::string& line : records_.warnings) {
+      if (std::ranges::count(records_.left_out, line) > 0) {
+        left_out.push_back(yaml::string(printable(line)));
+      } else {
+        text_ += "# Warning: " + printable(line) + '\n';
+      }
+    }
     for (const std::string& line : records_.assumptions)
       text_ += "# Assumed: " + printable(line) + '\n';
     text_ += "version: 1\npolicy: default\n";
@@ -95,6 +101,7 @@ class ScenarioWriter {
     text_ += to_ ? "duration: " + duration_text(*to_ - from_) + '\n' : "play_out: 30d\n";
     text_ += "infer_faults: true\nworld: {ticket: 2d}\ndraws_by: position\n";
     if (!whole_fleet_) text_ += "partial_fleet: true  # Nodes that never failed are missing.\n";
+    write_list("left_out:", left_out);
   }
 
   void write_list(std::string_view heading, const std::vector<yaml::Value>& lines) {

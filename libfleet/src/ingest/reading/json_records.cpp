@@ -84,7 +84,7 @@ class JsonSplitter {
       }
       const char letter = input_.unread()[at];
       if (letter == '[' && depth <= 2 && !in_envelope_ && opens_list(at)) {
-        take(at + 1);
+        note_warnings(take(at + 1));
         outside_ = open_;
         open_ += depth + 1;
         in_envelope_ = true;
@@ -101,12 +101,17 @@ class JsonSplitter {
     return at;
   }
 
+  /// Prometheus and Thanos have this key only if they have something to warn of.
+  void note_warnings(std::string_view envelope) {
+    if (has_text(envelope, "\"warnings")) reading_.tally.pass(partial_answer);
+  }
+
   /// Leaves the envelope's last bracket unread.
   void leave_envelope() {
     take(1);
     for (; has(0); take(1)) {
       const char letter = input_.unread()[0];
-      if (letter == '"') take(string_end(0));
+      if (letter == '"') note_warnings(take(string_end(0)));
       if (letter == '{' || letter == '[') ++open_;
       if ((letter == '}' || letter == ']') && --open_ == outside_) break;
     }

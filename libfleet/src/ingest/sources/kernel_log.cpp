@@ -134,6 +134,9 @@ class KernelLogSource final : public Source {
  private:
   static Outcome take_untimed(std::string_view text, bool indented, KernelEvents& events) {
     if (text.empty()) return "blank";
+    for (const char* magic : {"\x1f\x8b\x08", "\x28\xb5\x2f\xfd", "\3757zXZ", "BZh91AY&SY"}) {
+      if (text.starts_with(magic)) throw Error("compressed data begins here; give each file apart");
+    }
     if (has_text(text, "Xid (") || (!indented && fault_in(text))) {
       throw Error(
           "the line reports a fault but has no time in a known form (export it with "
