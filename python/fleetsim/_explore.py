@@ -2,7 +2,6 @@ from __future__ import annotations
 
 import html
 import pathlib
-from contextlib import closing
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -50,18 +49,12 @@ def explore(
 def _search_on(executor: _remote.Cluster, session: Session, progress: Progress | None) -> None:
     first, seeds, seconds = session.native.plan
     # The first storm is played here, to read the files and to find any error in them.
-    session.call(session.native.take, session.call(session.native.play, (first, 1)))
+    session.call(session.native.take, session.call(session.native.play, range(first, first + 1)))
     size = min(max(seeds // _remote.MOST_BATCHES, _SMALLEST_BATCH), _LARGEST_BATCH)
     size = size if seconds is None else _SMALLEST_BATCH
-    end = first + seeds
-    batches = ((seed, min(size, end - seed)) for seed in range(first + 1, end, size))
-    done = 1
-    with closing(_remote.play(executor, "Search", session.packed(), batches, seconds)) as parts:
-        for (_, count), part in parts:
-            session.call(session.native.take, part)
-            done += count
-            if progress:
-                progress(done, seeds)
+    rest = range(first + 1, first + seeds)
+    batches = (rest[start : start + size] for start in range(0, len(rest), size))
+    _remote.play(executor, session, batches, progress, seeds, already=1, seconds=seconds)
 
 
 class Exploration(Result):

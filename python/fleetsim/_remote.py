@@ -10,15 +10,15 @@ import time
 import uuid
 import warnings
 from collections import Counter
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass
 from os import getpid
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from . import _native
-from ._request import Request
 from ._session import Disk, Session
+from .options import Progress
 
 MOST_BATCHES = 512
 """In flight at once, and so the most workers that are kept busy."""
@@ -40,24 +40,28 @@ Cluster: TypeAlias = "Executor | DaskClient"
 
 def play(
     cluster: Cluster,
-    kind: str,
-    request: Request,
+    session: Session,
     batches: Iterable[Batch],
+    progress: Progress | None,
+    total: int,
+    already: int = 0,
     seconds: float | None = None,
-) -> Generator[tuple[Batch, Any], None, None]:
-    """Yields each batch with its answer, in no set order, until `seconds` have passed."""
-    dispatch = _Dispatch(cluster, pickle.dumps((kind, request)))
+) -> None:
+    """Has the session take each batch's result, in no set order, until `seconds` have passed."""
+    dispatch = _Dispatch(cluster, pickle.dumps((type(session.native).__name__, session.packed())))
     deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
-    waiting = iter(batches)
+    waiting, done = iter(batches), already
     try:
-        while True:
+        while done == already or time.monotonic() <= deadline:
             while dispatch.size < MOST_BATCHES and (batch := next(waiting, None)) is not None:
                 dispatch.send(batch)
             if dispatch.size == 0:
                 return
-            yield from dispatch.collect()
-            if dispatch.answered and time.monotonic() > deadline:
-                return
+            for batch, result in dispatch.collect():
+                session.call(session.native.take, result)
+                done += len(batch)
+                if progress:
+                    progress(done, total)
     finally:
         dispatch.cancel()
 
@@ -67,7 +71,6 @@ class _Dispatch:
     says it lacks them."""
 
     def __init__(self, cluster: Cluster, payload: bytes) -> None:
-        self.answered = False
         self._payload = payload
         self._key = f"{_native.version} {hashlib.sha256(payload).hexdigest()}"
         self._pending: dict[Future[Any], tuple[Batch, str | None]] = {}
@@ -115,7 +118,6 @@ class _Dispatch:
                 self.send(batch, supplying=reply.worker)
             while supplying and self._held:
                 self.send(self._held.pop(0))
-        self.answered |= bool(answers)
         return answers
 
     def cancel(self) -> None:

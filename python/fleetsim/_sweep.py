@@ -3,7 +3,6 @@ from __future__ import annotations
 import io
 import json
 from collections.abc import Iterable, Mapping
-from contextlib import closing
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -43,10 +42,13 @@ def sweep(
         request.add_option("set", {key: _axis(values)})
     request.add_options(options, SweepOptions)
     session = Session(request, Disk.READ if executor is None else Disk.KEEP).open("Sweep")
+    runs = session.call(session.native.begin)
     if executor is None:
-        session.call(session.native.run, session.call(session.native.begin), progress=progress)
+        session.call(session.native.run, runs, progress=progress)
     else:
-        _run_on(executor, session, progress)
+        size = len(runs) // _remote.MOST_BATCHES + 1
+        batches = (runs[first : first + size] for first in range(0, len(runs), size))
+        _remote.play(executor, session, batches, progress, len(runs))
     session.call(session.native.finish)
     return Sweep(session)
 
@@ -59,20 +61,6 @@ def _axis(values: object) -> str:
         json.dumps(word, ensure_ascii=False) if "," in word and word[0] not in "[{\"'" else word
         for word in words
     )
-
-
-def _run_on(executor: _remote.Cluster, session: Session, progress: Progress | None) -> None:
-    request = session.packed()
-    runs = session.call(session.native.begin)
-    size = len(runs) // _remote.MOST_BATCHES + 1
-    batches = (runs[first : first + size] for first in range(0, len(runs), size))
-    done = 0
-    with closing(_remote.play(executor, "Sweep", request, batches)) as parts:
-        for batch, rows in parts:
-            session.call(session.native.take, rows)
-            done += len(batch)
-            if progress:
-                progress(done, len(runs))
 
 
 class Sweep(Result):

@@ -36,11 +36,11 @@ struct Search {
     found = explore(options);
   }
 
-  /// `batch` is the first seed, and how many.
-  py::bytes play(Progress& progress, const std::array<std::uint64_t, 2>& batch) const {
+  /// The seeds are consecutive.
+  py::bytes play(Progress& progress, const std::vector<std::uint64_t>& seeds) const {
     study::ExploreOptions own = options;
-    own.first_seed = batch[0];
-    own.seeds = batch[1];
+    own.first_seed = seeds.at(0);
+    own.seeds = seeds.size();
     own.time_limit_s.reset();
     own.work = progress.work(given);
     Exploration part = explore(own);

@@ -15,7 +15,7 @@ SEEN = pd.to_datetime(
 )
 NODES = ["a1", "a2", "a1"]
 XID = "NVRM: Xid (PCI:0000:3b:00): 79, pid=1, GPU has fallen off the bus."
-HOT = {"name": "hot", "match": {"name": "temp"}, "above": 90.1, "then": "drain"}
+HOT = {"name": "hot", "match": {"name": "temp"}, "above": 90.1, "then": "quarantine"}
 
 TABLES = {
     "wall times with a gap": {"at": SEEN, "node": NODES, "end": [SEEN[1], pd.NaT, SEEN[2]]},

@@ -102,6 +102,20 @@ def test_detect_refuses_to_compare_nothing_and_tells_what_it_left_out():
     assert set(found.decisions["event"]) == {"outlier"}
 
 
+def test_a_pickle_of_version_1_0_opens():
+    """It held each part as text, under another attribute, and had no warnings."""
+    run = fleetsim.run(THOR)
+    parts = pickle.loads(pickle.dumps(run))._parts
+    del parts["warnings",]
+    texts = {
+        key: part if isinstance(part, str) else json.dumps(part) for key, part in parts.items()
+    }
+    old = fleetsim.Run.__new__(fleetsim.Run)
+    old.__setstate__({"_session": None, "_answers": texts})
+    assert (str(old), old.notes, old.summary) == (str(run), run.notes, run.summary)
+    assert old.census.equals(run.census)
+
+
 HOSTILE = "</iframe><script>$\\x$"
 RESULTS = {
     "run": lambda: fleetsim.run(THOR, set={"events.0.job": HOSTILE}),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdio>
+#include <fstream>
 #include <map>
 
 #include "fleet/io/log.hpp"
@@ -26,17 +26,13 @@ class RowFile {
   std::vector<Row> finish();
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-  };
-
   [[nodiscard]] std::string lines(std::size_t from, std::size_t until) const;
   void print_until(std::size_t run);
 
   const Sweep& sweep_;
   std::string path_;
   io::Write print_;
-  std::unique_ptr<std::FILE, Close> file_;
+  std::ofstream file_;
   std::map<std::size_t, Row> rows_;
   std::vector<std::size_t> missing_;  ///< Descending.
   std::size_t printed_until_ = 0;

@@ -30,20 +30,16 @@ std::vector<std::size_t> RowFile::begin(const std::vector<std::size_t>& wanted) 
     return missing;
   }
   io::write_file(path_, csv_header(sweep_) + lines(0, SIZE_MAX));
-  file_.reset(std::fopen(path_.c_str(), "ae"));
+  file_.open(path_, std::ios::app);
   if (!file_) throw io::WriteError(path_, errno);
   return missing;
 }
 
 void RowFile::add(std::span<const Row> rows) {
-  std::string text;
-  for (const Row& row : rows) {
-    rows_.emplace(row.run, row);
-    if (file_) text += csv_line(sweep_, row);
-  }
-  if (file_) {
-    if (std::fputs(text.c_str(), file_.get()) < 0 || std::fflush(file_.get()) != 0)
-      throw io::WriteError(path_, errno);
+  for (const Row& row : rows) rows_.emplace(row.run, row);
+  if (!path_.empty()) {
+    for (const Row& row : rows) file_ << csv_line(sweep_, row);
+    if (!file_.flush()) throw io::WriteError(path_, errno);
     return;
   }
   while (!missing_.empty() && rows_.contains(missing_.back())) missing_.pop_back();
@@ -53,7 +49,7 @@ void RowFile::add(std::span<const Row> rows) {
 std::vector<Row> RowFile::finish() {
   if (path_.empty()) {
     print_until(SIZE_MAX);
-  } else if (file_.reset(); std::filesystem::is_regular_file(path_)) {
+  } else if (file_.close(); std::filesystem::is_regular_file(path_)) {
     io::write_file(path_, csv_header(sweep_) + lines(0, SIZE_MAX));
   }
   std::vector<Row> rows;
