@@ -39,7 +39,7 @@ def test_a_later_policy_sees_a_metric_that_the_first_did_not_watch():
     inputs, settings = ["heat.csv", "xids.csv"], {"policy.rules": [HOT]}
     figures = fleetsim.Evaluator(inputs, nodes=8).evaluate(settings)
     run = fleetsim.replay(inputs, nodes=8, set=settings)
-    assert "a" in set(run.decisions["node"])
+    assert "a" in set(run.decisions.query("event == 'transition'")["node"])
     assert figures["digest"] == run.digest
 
 

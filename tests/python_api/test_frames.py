@@ -60,7 +60,7 @@ def test_a_float_is_the_decimal_that_it_prints_as(dtype):
     frame = pd.DataFrame({"at": [1, 2, 3], "node": NODES, "temp": [90.3, 90.4, None]})
     rule = {**HOT, "above": 90.3000001}  # Below the float32 nearest to 90.3.
     run = fleetsim.replay(frame.astype({"temp": dtype}), nodes=8, policy={"rules": [rule]})
-    assert set(run.decisions["node"].dropna()) == {"a2"}
+    assert set(run.decisions.query("event == 'transition'")["node"]) == {"a2"}
 
 
 def test_frames_may_list_the_fleet_and_its_jobs():
