@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import json
+import lzma
 import shutil
 import subprocess
 
@@ -58,13 +59,28 @@ def zstd(data):
     return subprocess.run(["zstd", "-c"], input=data, capture_output=True, check=True).stdout
 
 
-@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, zstd])
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress, zstd])
 def test_compressed_files_are_read_whole_or_refused(fleetsim, compress):
     text = "".join(f'{{"at":{n},"node":"n{n % 97}","kind":"link_flap"}}\n' for n in range(30000))
     packed = compress(text.encode())
     assert fleetsim("import", fleetsim.write("whole", packed)).stdout == text
     cut = fleetsim("import", fleetsim.write("cut", packed[:-3]), "--skip-bad", status=2)
     assert (cut.stdout, cut.stderr) == ("", "fleetsim: cut: the file is cut short\n")
+    wrong_check = packed[:-2] + bytes([packed[-2] ^ 0x10]) + packed[-1:]
+    assert fleetsim("import", fleetsim.write("bad", wrong_check), status=2).stdout == ""
+
+
+def test_a_wrong_gzip_crc_is_refused(fleetsim):
+    packed = bytearray(gzip.compress(LINES.encode()))
+    packed[-8] ^= 1
+    assert "damaged" in fleetsim("import", fleetsim.write("f", bytes(packed)), status=2).stderr
+
+
+@pytest.mark.parametrize(("number", "job"), [("1234.10", "1234.10"), ("1234.0", "1234")])
+@pytest.mark.parametrize("form", ["{%s}\n", "{ %s }\n", '{%s,"gpu":null}\n', "[{%s}]"])
+def test_a_numbered_job_has_one_name_in_every_form_of_json(fleetsim, form, number, job):
+    fleetsim.write("t", form % f'"at":1,"node":"a","kind":"app_fault","job":{number}')
+    assert fleetsim.lines("import", "t")[0]["job"] == job
 
 
 def test_every_key_survives_a_round_trip(fleetsim):
@@ -150,6 +166,40 @@ def test_times(fleetsim, written):
     fleetsim.write("t.csv", f"time,host,reason\n{written},a,fan\n")
     (signal,) = fleetsim.lines("import", "t.csv", "--timezone", "Europe/Berlin")
     assert signal["at"] == "2005-06-21T10:54:00Z"
+
+
+@pytest.mark.parametrize(
+    ("written", "month"),
+    [
+        ("4. marraskuuta 2025", 11),
+        ("4 marras 2025", 11),
+        ("4 maalis 2025", 3),
+        ("4 MÄR 2025", 3),
+        ("mar. 4 nov. 2025", 11),
+        ("4 juil. 2025", 7),
+        ("4 aout 2025", 8),
+        ("4 Ноября 2025", 11),
+        ("4 Mayıs 2025 Paz", 5),
+        ("4 Marketing 2025", None),
+        ("4 jui 2025", None),
+    ],
+)
+def test_a_month_is_a_name_or_an_abbreviation_of_one(fleetsim, written, month):
+    fleetsim.write("t.csv", f"time,host,reason\n{written} 10:00,a,fan\n")
+    if month is None:
+        assert "bad time" in fleetsim("import", "t.csv", status=2).stderr
+    else:
+        assert fleetsim.lines("import", "t.csv")[0]["at"] == f"2025-{month:02}-04T10:00:00Z"
+
+
+@pytest.mark.parametrize("written", ["2025-03-04T11:00+01:00", "4 Mar 2025 11:00 CET"])
+def test_a_scenario_takes_the_dates_that_records_do(fleetsim, written):
+    fleetsim.write(
+        "s.yaml",
+        "version: 1\nfleet: [{nodes: a}]\nstart: 2025-03-04T09:00:00Z\n"
+        f'events: [{{at: "{written}", node: a, kind: off_bus}}]\n',
+    )
+    assert fleetsim.lines("run", "s.yaml", "--format=jsonl")[0]["at"] == 3600
 
 
 def test_a_later_date_or_the_option_settles_day_and_month(fleetsim):

@@ -21,7 +21,7 @@ class InputFile {
   InputFile(const FileSystem& files, const std::string& path);
   /// `content` must outlive the input.
   InputFile(std::string name, std::string_view content);
-  /// A stretch of a file, as it lies there. Nothing is buffered at first.
+  /// A range of a file's bytes, not decoded. Nothing is buffered at first.
   InputFile(const std::string& path, std::uint64_t offset, std::uint64_t size);
   InputFile(InputFile&&) noexcept;
   ~InputFile();
@@ -37,7 +37,7 @@ class InputFile {
   /// Without its line end. A control character follows it, and 15 more bytes can be read.
   bool next_line(std::string_view& line);
 
-  /// What is buffered and unread; at first, the opening megabyte. It is followed as a line is.
+  /// What is buffered and unread; at first, the opening megabyte. Padded as a line is.
   [[nodiscard]] std::string_view unread() const { return {buffer_.data() + start_, end_ - start_}; }
   void consume(std::size_t bytes) { start_ += bytes; }
   void consume_lines(std::size_t bytes, std::size_t lines) {

@@ -134,16 +134,11 @@ bool opens_as_json(std::string_view text) {
 
 std::vector<std::string> plain_keys_in(std::string_view text) {
   std::vector<std::string> keys;
-  for (std::size_t open = text.find('"'); open != nowhere;) {
-    std::size_t close = open + 1;
-    while (close < text.size() && text[close] != '"' && text[close] != '\n') {
-      close += text[close] == '\\' ? 2U : 1U;
-    }
-    if (close >= text.size()) break;
-    if (trim(text.substr(close + 1)).starts_with(':')) {
-      keys.push_back(plain_key(text.substr(open + 1, close - open - 1)));
-    }
-    open = text.find('"', close + 1);
+  const Words pieces = split(text, '"');
+  for (std::size_t at = 1; at + 1 < pieces.size(); ++at) {
+    // Inside a string, a backslash comes before each quote.
+    if (trim(pieces[at + 1]).starts_with(':') && !pieces[at].ends_with('\\'))
+      keys.push_back(plain_key(pieces[at]));
   }
   return keys;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <array>
 #include <cstdint>
 #include <string>
@@ -31,6 +33,9 @@ inline constexpr std::array<std::string_view, 12> trace_keys{"at",    "node",   
                                                              "value", "clears", "source", "detail"};
 constexpr const auto& spellings(TraceKey /*tag*/) { return trace_keys; }
 
+inline constexpr EnumSet<TraceKey> trace_numbers{TraceKey::at, TraceKey::until, TraceKey::code,
+                                                 TraceKey::value};
+
 /// One event as text; a key that is absent is empty.
 struct TraceFields {
   std::array<std::string_view, trace_keys.size()> texts;
@@ -38,6 +43,28 @@ struct TraceFields {
   std::string_view& operator[](TraceKey key) { return texts[static_cast<std::size_t>(key)]; }
   std::string_view operator[](TraceKey key) const { return texts[static_cast<std::size_t>(key)]; }
 };
+
+/// Gives each key of the signal, in the order in which files have them, to one of three functions.
+/// `text` may be given empty text, which it is to leave out. `literal` gets a number or `true`.
+void each_trace_key(const Signal& signal, const Vocabulary& names, const auto& time,
+                    const auto& text, const auto& literal) {
+  time("at", signal.at);
+  text("node", names.nodes[signal.node]);
+  text("kind", name_of(signal.kind));
+  if (signal.code != 0 || signal.kind == SignalKind::xid || signal.kind == SignalKind::sxid) {
+    literal("code", std::to_string(signal.code));
+  }
+  text("name", names.words[signal.name]);
+  if (signal.value != 0 || signal.kind == SignalKind::metric) {
+    literal("value", fmt::format("{}", signal.value));
+  }
+  if (signal.until != never) time("until", signal.until);
+  if (signal.clears) literal("clears", "true");
+  text("job", names.jobs[signal.job]);
+  text("gpu", names.words[signal.gpu]);
+  text("source", names.words[signal.source]);
+  text("detail", names.words[signal.detail]);
+}
 
 /// A kind in any letter case, with spaces or hyphens for its underscores.
 std::optional<SignalKind> kind_spelled(std::string_view text);
