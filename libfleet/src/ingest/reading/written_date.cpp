@@ -24,15 +24,17 @@ std::string month_key(icu::UnicodeString name) {
   return name.toUTF8String(key);
 }
 
-/// The months' names in the main European languages, and each name cut short to three letters or
+/// The months' names in the listed languages, and each name cut short to three letters or
 /// more. A short form that fits two months gives 0, unless it is itself a name.
 std::map<std::string, int> month_names() {
   using Symbols = icu::DateFormatSymbols;
-  std::map<std::string, int> names{{"mrz", 3}};  // German, as Windows writes it.
+  constexpr std::string_view languages =
+      "en af bg bs ca cs da de de_AT es es_PE et fi fr hu id is it lv ms nl no pl pt ro ru sk "
+      "sl sv sw tr";
+  // Windows writes German March as "Mrz". "srp" is August in Czech but July in Croatian.
+  std::map<std::string, int> names{{"mrz", 3}, {"srp", 0}};
   std::map<std::string, int> cut;
-  for (const std::string_view language :
-       split("en bg ca cs da de de_AT es es_PE et fi fr hu is it nl no pl pt ro ru sk sl sv tr",
-             ' ')) {
+  for (const std::string_view language : split(languages, ' ')) {
     UErrorCode status = U_ZERO_ERROR;
     const Symbols symbols(icu::Locale(std::string(language).c_str()), status);
     for (const auto context : {Symbols::FORMAT, Symbols::STANDALONE}) {
