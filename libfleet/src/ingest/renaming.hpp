@@ -19,11 +19,12 @@ class Renaming {
   void apply(Signal& signal) const {
     signal.node = nodes_[signal.node + 1];
     signal.job = jobs_[signal.job + 1];
+    signal.file = words_[signal.file + 1];
+    if ((signal.gpu & signal.name & signal.detail & signal.source) == no_id) return;
     signal.gpu = words_[signal.gpu + 1];
     signal.name = words_[signal.name + 1];
     signal.detail = words_[signal.detail + 1];
     signal.source = words_[signal.source + 1];
-    signal.file = words_[signal.file + 1];
   }
 
  private:

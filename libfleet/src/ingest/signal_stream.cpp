@@ -7,8 +7,6 @@
 namespace fleet::io {
 namespace {
 
-constexpr std::size_t batch_size = 256;  // Small enough to stay in the nearest cache.
-
 /// A k-way merge, which holds one batch of each input that has begun and has not ended.
 class StreamMerge {
  public:
@@ -19,26 +17,30 @@ class StreamMerge {
 
   bool operator()(SignalStream::Batch& out) {
     out.clear();
-    const auto fits = [&](Time at) { return out.size() < batch_size || at == out.back().at; };
+    bool full = false;
+    const auto fits = [&](Time at) { return !full || at == out.back().at; };
     while (!heads_.empty() && fits(heads_.top().first)) {
       const std::size_t input = heads_.top().second;
       heads_.pop();
       const Head rival = heads_.empty() ? Head{never, 0} : heads_.top();
       Cursor& cursor = open_.try_emplace(input, (*inputs_)[input].signals).first->second;
-      if (cursor.next == cursor.batch.size()) {
-        cursor.next = 0;
-        if (!cursor.rest.read(cursor.batch)) {
-          open_.erase(input);
-          continue;
-        }
+      SignalStream::Batch& batch = cursor.batch;
+      if (batch.empty() && !cursor.rest.read(batch)) {
+        open_.erase(input);
+        continue;
       }
       const Time last = input < rival.second ? rival.first : rival.first - 1;
-      auto next = cursor.batch.begin() + static_cast<std::ptrdiff_t>(cursor.next);
-      for (; next != cursor.batch.end() && next->at <= last && fits(next->at); ++next) {
-        out.push_back(*next);
+      if (out.empty() && cursor.next == 0 && batch.back().at <= last) out.swap(batch);
+      for (; cursor.next < batch.size(); ++cursor.next) {
+        if (batch[cursor.next].at > last || !fits(batch[cursor.next].at)) break;
+        out.push_back(batch[cursor.next]);
       }
-      cursor.next = static_cast<std::size_t>(next - cursor.batch.begin());
-      heads_.emplace(next == cursor.batch.end() ? next[-1].at : next->at, input);
+      if (cursor.next == batch.size()) {
+        batch.clear();
+        cursor.next = 0;
+        full = true;
+      }
+      heads_.emplace(batch.empty() ? out.back().at : batch[cursor.next].at, input);
     }
     return !out.empty();
   }

@@ -6,14 +6,16 @@
 #include <vector>
 
 #include "fleet/io/records.hpp"
+#include "fleet/run/result.hpp"
 
 namespace fleet::io {
 
 /// Signals in order of time, a batch at a time. A copy reads on by itself from the same place, so a
 /// stream can be passed over many times, and from any thread. Each pass runs its stages afresh.
-class SignalStream {
+class SignalStream final : public SignalSource {
  public:
   using Batch = std::vector<Signal>;
+  static constexpr std::size_t batch_size = 256;  ///< Small enough to stay in the nearest cache.
 
   /// Sorts them first.
   explicit SignalStream(std::vector<Signal> signals = {});
@@ -21,6 +23,7 @@ class SignalStream {
 
   /// Replaces the batch with the next, which is never empty. False at the end.
   bool read(Batch& batch) { return read_(batch); }
+  std::span<const Signal> next() override { return read_(batch_) ? batch_ : std::span<Signal>(); }
 
   /// Adds a stage, which edits each batch.
   [[nodiscard]] SignalStream then(auto stage) const {
@@ -45,9 +48,8 @@ class SignalStream {
   }
 
   void each(const auto& visit) const {
-    Batch batch;
-    for (SignalStream pass = *this; pass.read(batch);) {
-      for (const Signal& signal : batch) visit(signal);
+    for (SignalStream pass = *this; !pass.next().empty();) {
+      for (const Signal& signal : pass.batch_) visit(signal);
     }
   }
 
@@ -58,6 +60,7 @@ class SignalStream {
 
  private:
   std::function<bool(Batch&)> read_;
+  Batch batch_;
 };
 
 struct MergeInput {

@@ -115,7 +115,7 @@ void Collector::add(const Signal& signal) {
 }
 
 void Collector::spill() {
-  constexpr std::size_t block_size = 1024;
+  constexpr std::size_t block_size = 2048;
   sort_by_time(records.signals);
   for (std::span<const Signal> rest = records.signals; !rest.empty();) {
     const auto block = rest.first(std::min(block_size, rest.size()));

@@ -61,25 +61,33 @@ Packed pack(std::span<const Signal> signals) {
   return {words.get(), next};
 }
 
-/// Into as many new signals as were packed.
-void unpack(const std::uint32_t* next, std::span<Signal> signals) {
-  for (Signal& signal : signals) {
+/// Fills the batch with the signals that follow `last`, and returns where their entries end.
+const std::uint32_t* unpack(const std::uint32_t* next, const Signal& last,
+                            std::span<Signal> batch) {
+  Signal before = last;
+  for (Signal& signal : batch) {
     const std::uint32_t head = *next++;
     if (head == unpacked) {
-      std::memcpy(static_cast<void*>(&signal), std::exchange(next, next + signal_words),
-                  sizeof signal);
-      continue;
+      std::memcpy(static_cast<void*>(&signal), next, sizeof signal);
+      next += signal_words;
+    } else {
+      signal = {.at = before.at + next[0],
+                .node = head & ((1U << kind_shift) - 1),
+                .job = next[1],
+                .file = before.file,
+                .line = before.line + 1,
+                .kind = static_cast<SignalKind>(head >> kind_shift & 15U),
+                .clears = (head >> clears_shift & 1U) != 0};
+      next += 2;
+      if (head >> fields_shift != 0) {
+        each_rare_field(signal, before, [&](unsigned bit, std::uint32_t& field, std::uint32_t) {
+          if ((head >> bit & 1U) != 0) field = *next++;
+        });
+      }
     }
-    const Signal& before = (&signal)[-1];
-    signal.at = before.at + *next++;
-    signal.job = *next++;
-    signal.node = head & ((1U << kind_shift) - 1);
-    signal.kind = static_cast<SignalKind>(head >> kind_shift & 15U);
-    signal.clears = (head >> clears_shift & 1U) != 0;
-    each_rare_field(signal, before, [&](unsigned bit, std::uint32_t& field, std::uint32_t absent) {
-      field = (head >> bit & 1U) != 0 ? *next++ : absent;
-    });
+    before = signal;
   }
+  return next;
 }
 
 /// -1 if none can be made.
@@ -107,7 +115,8 @@ SignalStream SpillFile::write(std::span<const Signal> block) {
     words = Packed();
   }
   return SignalStream([self = shared_from_this(), words = std::move(words), bytes, offset,
-                       left = block.size()](SignalStream::Batch& batch) mutable {
+                       left = block.size(), read = std::ptrdiff_t{0},
+                       last = Signal{}](SignalStream::Batch& batch) mutable {
     if (left == 0) return false;
     if (words.empty()) {
       words.resize(bytes / sizeof unpacked);
@@ -115,8 +124,10 @@ SignalStream SpillFile::write(std::span<const Signal> block) {
         throw Error("cannot read back the temporary copy of the records");
       }
     }
-    batch.assign(std::exchange(left, 0), Signal{});
-    unpack(words.data(), batch);
+    batch.resize(std::min(left, SignalStream::batch_size));
+    read = unpack(words.data() + read, last, batch) - words.data();
+    last = batch.back();
+    left -= batch.size();
     return true;
   });
 }

@@ -17,7 +17,7 @@ class SpillFile : public std::enable_shared_from_this<SpillFile> {
   SpillFile& operator=(const SpillFile&) = delete;
   ~SpillFile();
 
-  /// Takes sorted signals, and returns a stream that reads them back as one batch.
+  /// Takes sorted signals, and returns a stream that reads them back.
   SignalStream write(std::span<const Signal> block);
 
  private:

@@ -13,6 +13,7 @@ namespace config {
 struct Source {
   Source(std::string called, const FileSystem& files) : name(std::move(called)), cache(files) {
     files.digest_streams();
+    cache.in_memory = true;
   }
 
   [[nodiscard]] Value root_for(const LoadOptions& options) const {

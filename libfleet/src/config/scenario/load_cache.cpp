@@ -14,9 +14,10 @@ std::shared_ptr<const RecordStream> LoadCache::records(const std::vector<std::st
   for (const Entry& entry : records_) {
     if (entry.paths == paths && entry.options == options) return entry.records;
   }
-  records_.push_back(
-      {paths, options, std::make_shared<RecordStream>(stream_records(paths, options, files))});
-  return records_.back().records;
+  const auto read = std::make_shared<RecordStream>(stream_records(paths, options, files));
+  if (in_memory) read->signals = SignalStream(read->signals.collect());
+  records_.push_back({paths, options, read});
+  return read;
 }
 
 Value LoadCache::file(const std::string& path, const Location& named_at) {

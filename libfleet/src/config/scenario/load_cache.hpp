@@ -22,6 +22,7 @@ class LoadCache {
   PolicyTree policy(const Value& source);
 
   const FileSystem files;
+  bool in_memory = false;  ///< Keeps no spill file open, since a study may have many inputs.
   std::shared_ptr<const RecordStream> given;  ///< Stands for any records that are asked for.
 
  private:

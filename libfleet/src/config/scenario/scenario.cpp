@@ -9,21 +9,6 @@ namespace {
 
 constexpr std::size_t fewest_streamed = 50'000;
 
-/// Gives a stream to one run.
-class StreamedEvents final : public SignalSource {
- public:
-  explicit StreamedEvents(SignalStream signals) : signals_(std::move(signals)) {}
-
-  std::span<const Signal> next() override {
-    if (!signals_.read(batch_)) batch_.clear();
-    return batch_;
-  }
-
- private:
-  SignalStream signals_;
-  SignalStream::Batch batch_;
-};
-
 void check_run_ends(const Value& root, const Scenario& scenario, const EventTotals& events) {
   const auto endless = [](const Job& job) { return job.work == never; };
   if (!scenario.duration && !scenario.jobs.empty() && events.count == 0 &&
@@ -64,8 +49,9 @@ Setup build_setup(Description written, const Value& root, const std::string& nam
                                                scenario.names, scenario.inference);
   warn_of_unseen_signatures(scenario.fault_types, written.telemetry.metrics, messages.warnings);
   if (bare) settle_bare_ticket(root, scenario.world.ticket, scenario.inference);
-  if (written.outlook != Outlook::usual)
+  if (written.outlook != Outlook::usual) {
     messages.assumptions.push_back(take_outlook(scenario, written.outlook));
+  }
   if (scenario.inference.on && totals.count > 0) {
     state_repair_times(scenario.inference, scenario.world.ticket, totals.has_outages,
                        messages.assumptions);
@@ -78,15 +64,16 @@ Setup build_setup(Description written, const Value& root, const std::string& nam
     messages.warnings.push_back(
         fmt::format("the synthetic workload is not used, since {} has jobs", name));
   }
-  if (written.hours)
+  if (written.hours) {
     scenario.world.people.shifts = shifts_of(*written.hours, clock, scenario, totals.last_at);
+  }
 
   const bool streams = options.stream && bare && totals.count >= fewest_streamed;
   if (!streams) scenario.events = signals.collect(totals.count);
   return {.name = name,
           .scenario = std::move(scenario),
           .expectations = std::move(written.expectations),
-          .source = streams ? std::make_shared<StreamedEvents>(signals) : nullptr,
+          .source = streams ? std::make_shared<SignalStream>(signals) : nullptr,
           .last_event = totals.last_at,
           .has_alerts = totals.has_alerts,
           .start = clock.start,
@@ -122,8 +109,9 @@ Setup load_setup(Value root, const std::string& name, const LoadOptions& options
     watch_metrics(load_policy(other, {}, cache.files), watching.import.metrics);
   }
   Description written = describe(root, name, watching, records, cache);
-  if (const Value* world = root.find("world"))
+  if (const Value* world = root.find("world")) {
     warn_of_unused_additions(*world, chosen, written.warnings);
+  }
   Setup setup = build_setup(std::move(written), root, name, options, !records.empty());
   setup.policy = std::move(chosen);
   if (policy != nullptr) {
