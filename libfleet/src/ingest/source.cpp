@@ -107,13 +107,6 @@ void Collector::check_clock(const Reading& reading, bool absolute) {
   records.absolute = absolute;
 }
 
-void Collector::add(const Signal& signal) {
-  constexpr std::size_t sorted_at_once = 8192;
-  if (may_spill && records.signals.size() >= sorted_at_once) spill();
-  if (records.signals.size() >= most_held_signals) throw Ambiguous(too_many_signals);
-  records.signals.push_back(signal);
-}
-
 void Collector::spill() {
   constexpr std::size_t block_size = 2048;
   sort_by_time(records.signals);

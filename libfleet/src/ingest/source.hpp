@@ -61,7 +61,11 @@ class Collector {
   NameId word(std::string_view text) {
     return text.empty() ? no_id : records.names.words.intern(text);
   }
-  void add(const Signal& signal);
+  void add(const Signal& signal) {
+    if (may_spill && records.signals.size() >= sorted_at_once) spill();
+    if (records.signals.size() >= most_held_signals) throw Ambiguous(too_many_signals);
+    records.signals.push_back(signal);
+  }
   /// Takes over what another has read, which is the stretch of the file after `reading.line`.
   void append(Collector& part, const Reading& reading);
   /// All that were added, by time and then in the order of adding.
@@ -86,6 +90,7 @@ class Collector {
   void spill();
   void check_clock(const Reading& reading, bool absolute);
 
+  static constexpr std::size_t sorted_at_once = 8192;
   static constexpr std::uint64_t most_expanded = 5'000'000;
 
   std::shared_ptr<SpillFile> spill_file_ = std::make_shared<SpillFile>();

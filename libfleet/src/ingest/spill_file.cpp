@@ -61,11 +61,11 @@ Packed pack(std::span<const Signal> signals) {
   return {words.get(), next};
 }
 
-/// Fills the batch with the signals that follow `last`, and returns where their entries end.
-const std::uint32_t* unpack(const std::uint32_t* next, const Signal& last,
-                            std::span<Signal> batch) {
-  Signal before = last;
-  for (Signal& signal : batch) {
+/// Appends that many signals, which follow `last`, and returns where their entries end.
+const std::uint32_t* unpack(const std::uint32_t* next, const Signal& last, std::size_t count,
+                            SignalStream::Batch& batch) {
+  for (Signal before = last; count > 0; --count) {
+    Signal& signal = batch.emplace_back();
     const std::uint32_t head = *next++;
     if (head == unpacked) {
       std::memcpy(static_cast<void*>(&signal), next, sizeof signal);
@@ -124,8 +124,9 @@ SignalStream SpillFile::write(std::span<const Signal> block) {
         throw Error("cannot read back the temporary copy of the records");
       }
     }
-    batch.resize(std::min(left, SignalStream::batch_size));
-    read = unpack(words.data() + read, last, batch) - words.data();
+    batch.clear();
+    read = unpack(words.data() + read, last, std::min(left, SignalStream::batch_size), batch) -
+           words.data();
     last = batch.back();
     left -= batch.size();
     return true;
