@@ -1,9 +1,11 @@
 """Input past each row of docs/limits.md is refused with its cause, in little time and memory."""
 
+import lzma
 import os
 import re
 import resource
 import subprocess
+import zlib
 
 import pytest
 
@@ -15,6 +17,13 @@ XID = "NVRM: Xid (PCI:0000:1b:00): 79, Ch 8"
 def zstd(piece, copies=1):
     """Frames may follow one another, so a huge file costs no more to make than one piece."""
     return subprocess.check_output(["zstd", "-c"], input=piece) * copies
+
+
+def xz_with_huge_window():
+    packed = bytearray(lzma.compress(b"at,node,kind"))
+    packed[16] = 36  # In the block's header: 1 GiB.
+    packed[20:24] = zlib.crc32(packed[12:20]).to_bytes(4, "little")
+    return bytes(packed)
 
 
 def lines(pattern, count):
@@ -158,6 +167,7 @@ CASES = [
         lambda: records('{"involvedObject":' + "[" * 100_000 + "]" * 100_000 + "}"),
     ),
     ("A quoted cell", "1,000 lines", lambda: records('at,node,kind\n1,"a' + "\n" * 2000)),
+    ("The window of an xz file", "512 MiB", lambda: records(xz_with_huge_window())),
     (
         "Decompressed size",
         "decompresses past",

@@ -12,7 +12,7 @@
 
 namespace fleet::io {
 
-/// What became of the lines of a file. Every reason is a literal.
+/// Counts the lines of a file that were used or skipped. Each reason must be a string literal.
 struct Tally {
   std::string_view unit = "line";
   std::uint64_t used = 0;
@@ -30,11 +30,11 @@ struct Tally {
 using Outcome = std::string_view;
 inline constexpr Outcome line_used{};
 
-/// The reasons that lose what may have been a record.
+/// The reasons for which a real record may have been lost.
 inline constexpr Outcome bad_record = "bad";
 inline constexpr Outcome truncated_node = "with a truncated node name";
 inline constexpr Outcome lost_gpu = "from nvidia-smi about a lost GPU";
-/// A relay may have retagged the kernel's lines. Where the kernel's own are there, it is an echo.
+/// A relay may have retagged the kernel's line, unless the log also has lines from the kernel.
 inline constexpr Outcome quoted_xid = "quoting an Xid but not tagged as the kernel's";
 
 /// Adds a warning that also keeps any gate from passing.
@@ -54,7 +54,7 @@ class Reading {
   Tally tally;
   /// Whether a column that `--map` names may be in another file instead.
   bool shares_map = false;
-  bool in_folder = false;  ///< It was found, and not named.
+  bool in_folder = false;  ///< It was found in a folder, and not named by the user.
   std::size_t line = 0;    ///< Where the current record starts.
 
   [[nodiscard]] Location where() const { return {input.name(), line}; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -11,6 +12,14 @@
 
 // Parsers of whole strings that ignore the locale.
 namespace fleet::io {
+
+struct DurationUnit {
+  std::string_view suffix;
+  Duration size;
+};
+
+inline constexpr std::array<DurationUnit, 6> duration_units{
+    {{"d", day}, {"h", hour}, {"m", minute}, {"s", second}, {"ms", millisecond}, {"us", 1}}};
 
 std::optional<std::int64_t> parse_integer(std::string_view text);
 /// Finite numbers only.

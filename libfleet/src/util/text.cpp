@@ -8,6 +8,8 @@
 #include <tuple>
 #include <utility>
 
+#include "util/scalars.hpp"
+
 namespace fleet::io {
 namespace {
 
@@ -118,10 +120,8 @@ std::string duration_text(Duration span) {
   if (span == never) return "never";
   if (span == 0) return "0s";
   if (span < 0) return '-' + duration_text(-span);
-  constexpr std::array<std::pair<Duration, std::string_view>, 6> units{
-      {{day, "d"}, {hour, "h"}, {minute, "m"}, {second, "s"}, {millisecond, "ms"}, {1, "us"}}};
   std::string text;
-  for (const auto& [size, suffix] : units) {
+  for (const auto& [suffix, size] : duration_units) {
     if (span >= size) text += fmt::format("{}{}", span / size, suffix);
     span %= size;
   }

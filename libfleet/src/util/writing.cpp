@@ -42,8 +42,8 @@ bool fill(const Descriptor& file, const std::filesystem::path& target, std::stri
 
 /// The file gets its name only once it is whole, so not even SIGKILL leaves half of one. Not every
 /// file system can do that: NFS cannot.
-bool write_nameless(const std::filesystem::path& draft, const std::filesystem::path& target,
-                    std::string_view content) {
+bool write_unnamed(const std::filesystem::path& draft, const std::filesystem::path& target,
+                   std::string_view content) {
   const Descriptor file(::open(beside(draft, ".").c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
   return fill(file, target, content) &&
          ::linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", file.number()).c_str(), AT_FDCWD,
@@ -75,7 +75,7 @@ void write_file(const std::string& path, std::string_view content) {
   const std::filesystem::path draft =
       target.parent_path() / fmt::format(".{}.{}.tmp", target.filename().string(), ::getpid());
   const SignalDelay delay;
-  if ((write_nameless(draft, target, content) || write_named(draft, target, content)) &&
+  if ((write_unnamed(draft, target, content) || write_named(draft, target, content)) &&
       ::rename(draft.c_str(), target.c_str()) == 0) {
     return;
   }

@@ -83,7 +83,7 @@ class TextMemo {
     return word;
   }
 
-  /// Its high bits are the good ones.
+  /// Only its high bits are well mixed.
   static std::uint64_t hash_of(const Key& key) {
     const std::uint64_t bits = key[0] * 0x9e3779b97f4a7c15ULL + key[1] * 0x94d049bb133111ebULL;
     return (bits ^ bits >> 32U) * 0xbf58476d1ce4e5b9ULL;

@@ -7,13 +7,13 @@
 
 namespace fleet::io {
 
-/// It asks for little, so that a slip in a key gets its own message.
+/// The test is loose, so that a misspelled key gets an error that names it.
 bool is_trace_json(const Preview& preview);
 /// Whether a file is a trace with one event a line.
 bool is_trace_lines(const Preview& preview);
 
 /// Reads a JSON Lines trace. `add_trace_event` decides what every text means; a line made only of
-/// texts that it has accepted before is put together from memory.
+/// texts that it has accepted before is built from a cache of their ids.
 class TraceLines {
  public:
   TraceLines(Reading& reading, Collector& collector) : reading_(reading), collector_(collector) {}
