@@ -37,7 +37,7 @@ class Trace:
         name = "-".join(sizes) + ".jsonl"
         return saved_output(tools, name, "benchmarks", "--print-trace", *sizes)
 
-    def replay(self, *options: str) -> "Process":
+    def replay(self, *options: Word) -> "Process":
         return Process(("replay", self, f"--nodes={self.nodes}", *options))
 
     def simdjson_time(self, tools: Tools) -> float:

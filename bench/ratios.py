@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from measures import Failed, Measure, Tools, Unavailable, benchmark, seconds_per_megabyte, simpy_day
-from processes import ROOT, GeneratedScenario, Process, Trace, infinitehbd
+from processes import ROOT, GeneratedScenario, Process, Trace, Word, infinitehbd
 from rows import AnyRow, Growth, Limit, Row
 
 
@@ -26,6 +26,7 @@ TEN_DAYS = Trace(nodes=10_000, signals=1_000_000, days=10)
 LONG = Trace(nodes=10_000, signals=5_000_000, days=50)
 TENTH_OF_LONG = Trace(nodes=10_000, signals=500_000, days=5)
 BUSY_BUDGET = "--set=policy.budget.max_unavailable=200"
+PERIOD = "--from=12h", "--to=4d"
 UNEVENTFUL = LONG.replay("--policy=as-recorded", "--no-infer", "--quiet")
 SIMDJSON = "simdjson", LONG.simdjson_time
 
@@ -53,9 +54,10 @@ def year_growth(what: str, tenfold: GeneratedScenario) -> Growth:
     return Growth(f"Generated year: {what}", usual.run().cpu_time, tenfold.run().cpu_time)
 
 
-def memory_growth(what: str, output: str) -> Growth:
+def memory_growth(what: str, *options: Word) -> Growth:
     usual, tenfold = (
-        trace.replay("--policy=fleethealth", BUSY_BUDGET, output) for trace in (TENTH_OF_LONG, LONG)
+        trace.replay("--policy=fleethealth", BUSY_BUDGET, *options)
+        for trace in (TENTH_OF_LONG, LONG)
     )
     work = f"Replay's peak memory: lines, {what}"
     return Growth(work, usual.peak_megabytes, tenfold.peak_megabytes, 1.2, "MB")
@@ -80,6 +82,9 @@ ROWS: list[AnyRow] = [
     memory_growth("no log", "--quiet"),
     memory_growth("text log", "--format=text"),
     memory_growth("JSON log", "--format=jsonl"),
+    memory_growth("a second file", DAY, "--quiet"),
+    memory_growth("a period", *PERIOD, "--quiet"),
+    memory_growth("a second file and a period", DAY, *PERIOD, "--quiet"),
     Limit("A year of 10,000 nodes", YEAR.wall_time, 0.25),
     Limit("A year of 10,000 nodes, peak memory", YEAR.peak_megabytes, 100, "MB"),
     Limit("Reading syslog", seconds_per_megabyte("read_syslog"), 500, "MB/s", done=1),

@@ -1,15 +1,16 @@
-"""A long trace is streamed. Nothing but its memory may tell it from one that is held."""
+"""Long records are streamed. However they are filed, the same signals give the same run."""
 
 import gzip
 import json
 import os
+import random
 import resource
 from datetime import datetime, timedelta
 
 import pytest
 
 LINES = 60_000
-HELD = "--set", "events=[]"  # A trace that may be merged with other events is held in memory.
+PERIOD = "--from=2h", "--to=40h"
 
 
 def event(index):
@@ -45,11 +46,19 @@ def outputs(fleetsim, *arguments, status=0, **options):
     return result.stdout.splitlines(), result.stderr, summary.read_text()
 
 
-def same_both_ways(fleetsim, content, *arguments, **options):
-    path = fleetsim.write("trace", content if isinstance(content, bytes) else "".join(content))
-    streamed = outputs(fleetsim, path, *arguments, **options)
-    assert streamed == outputs(fleetsim, path, *arguments, *HELD, **options)
-    return streamed
+def digest(fleetsim, *arguments, **options):
+    return json.loads(outputs(fleetsim, *arguments, "--quiet", **options)[2])["digest"]
+
+
+def held_digest(fleetsim, *arguments):
+    """`compare` plays its input more than once, so it holds the signals in memory."""
+    policies = "--baseline=fleethealth", "--candidate=fleethealth"
+    result = fleetsim("compare", *arguments, *policies, "--seeds=1", "--format=json")
+    return json.loads(result.stdout)["baseline"]["digest"]
+
+
+def write(fleetsim, content, name="trace"):
+    return fleetsim.write(name, content if isinstance(content, bytes) else "".join(content))
 
 
 def as_table():
@@ -69,53 +78,83 @@ def halves_swapped():
 
 
 CASES = {
-    "text": (lines, ["--nodes=400"]),
-    "jsonl": (lines, ["--format=jsonl"]),
-    "no inference": (lines, ["--no-infer", "--quiet"]),
-    "a period": (lines, ["--from=2h", "--to=30h", "--quiet"]),
-    "an early end": (lines, ["--set", "duration=30h", "--quiet"]),
+    "plain": (lines, []),
+    "no inference": (lines, ["--no-infer"]),
+    "a period": (lines, PERIOD),
+    "an early end": (lines, ["--set", "duration=30h"]),
     "dates": (lambda: lines(dated("%Y-%m-%dT%H:%M:%S.%fZ")), []),
     "a new year that no line names": (lambda: lines(dated("%b %d %H:%M:%S")), ["--year=2024"]),
     "letter case": (lambda: lines(shouting), []),
     "blank lines and returns": (lambda: [line[:-1] + "\r\n\r\n" for line in lines()], []),
     "a skipped line": (lambda: [*lines(), "{oops\n"], ["--skip-bad"]),
     "unsorted at the end": (lambda: lines() + lines(count=1), []),
-    "unsorted at the middle": (halves_swapped, ["--quiet"]),
+    "unsorted at the middle": (halves_swapped, []),
     "compressed": (lambda: gzip.compress("".join(lines()).encode(), 1), []),
     "a table": (as_table, []),
 }
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_log_summary_and_messages_are_the_same(fleetsim, case):
+def test_a_streamed_run_is_the_same_as_a_held_one(fleetsim, case):
     content, options = CASES[case]
-    _, messages, summary = same_both_ways(fleetsim, content(), *options)
+    arguments = write(fleetsim, content()), "--nodes=400", *options
+    _, messages, text = outputs(fleetsim, *arguments, "--quiet")
+    summary = json.loads(text)
     assert "used 60,00" in messages
-    assert json.loads(summary)["repairs"] > 0
+    assert summary["repairs"] > 0
+    assert summary["digest"] == held_digest(fleetsim, *arguments)
 
 
-def test_report_is_the_same(fleetsim):
-    fleetsim.write("trace", "".join(lines()))
-    outputs(fleetsim, "trace", "--quiet", "--report=streamed.html")
-    outputs(fleetsim, "trace", "--quiet", "--report=held.html", *HELD)
-    pages = {(fleetsim.folder / name).read_bytes() for name in ("streamed.html", "held.html")}
-    assert len(pages) == 1
+FILINGS = {
+    "alternate lines": lambda whole: [whole[::2], whole[1::2]],
+    "overlapping exports": lambda whole: [whole[20_000:], whole[:45_000]],
+    "shuffled": lambda whole: [random.Random(1).sample(whole, len(whole))],
+    "many files": lambda whole: [whole[first::40] for first in range(40)],
+}
+
+
+@pytest.mark.parametrize("options", [(), PERIOD])
+@pytest.mark.parametrize("filing", FILINGS)
+def test_how_signals_are_filed_changes_nothing(fleetsim, filing, options):
+    # Seven nodes signal at each instant, so instants straddle the blocks of the spill file.
+    whole = lines(lambda index, line: line | {"at": index // 7 * 17.5, "node": f"n{index % 311}"})
+    parts = [write(fleetsim, part, f"part-{n}") for n, part in enumerate(FILINGS[filing](whole))]
+    assert digest(fleetsim, *parts, *options) == digest(fleetsim, write(fleetsim, whole), *options)
+
+
+def test_a_kernel_log_merges_with_a_long_trace(fleetsim):
+    trace = write(fleetsim, lines(dated("%Y-%m-%dT%H:%M:%S.%fZ")))
+    message = "kernel: NVRM: GPU 0000:1b:00.0: GPU has fallen off the bus."
+    echo = fleetsim.write("echo.log", f"2024-12-31T00:00:00+0000 n0 {message}\n")
+    news = fleetsim.write("news.log", f"2024-12-31T00:00:00+0000 n1 {message}\n")
+    alone = digest(fleetsim, trace)
+    assert digest(fleetsim, trace, echo) == alone  # The trace has its Xid 79.
+    assert digest(fleetsim, trace, news) != alone
 
 
 @pytest.mark.parametrize(
     "bad", ['{"at":9e5,"node":"a"', '{"at":"2025-01-01T00:00:00Z","node":"a","kind":"off_bus"}']
 )
 def test_a_bad_last_line_is_refused_before_anything_is_written(fleetsim, bad):
-    log, messages, summary = same_both_ways(fleetsim, [*lines(), bad], status=2)
+    log, messages, summary = outputs(fleetsim, write(fleetsim, [*lines(), bad]), status=2)
     assert (log, summary) == ([], "earlier")
     assert f"trace:{LINES + 1}:" in messages
+
+
+def test_long_files_with_different_clocks_are_refused(fleetsim):
+    plain = write(fleetsim, lines(), "a")
+    with_dates = write(fleetsim, lines(dated("%Y-%m-%dT%H:%M:%SZ")), "b")
+    messages = outputs(fleetsim, plain, with_dates, status=2)[1]
+    assert "b:1: this time is a date and the one at" in messages
+    assert "a:1 is in seconds" in messages
 
 
 def test_it_needs_no_room_for_a_temporary_file_and_leaves_none(fleetsim):
     def small_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
 
-    expected = same_both_ways(fleetsim, lines())
+    write(fleetsim, lines())
+    expected = outputs(fleetsim, "trace")
     spare = fleetsim.folder / "spare"
     environment = os.environ | {"TMPDIR": str(spare)}
     assert outputs(fleetsim, "trace", env=environment) == expected
@@ -126,4 +165,4 @@ def test_it_needs_no_room_for_a_temporary_file_and_leaves_none(fleetsim):
 
 def test_standard_input_is_streamed_the_same(fleetsim):
     text = "".join(lines())
-    assert outputs(fleetsim, "-", input=text) == outputs(fleetsim, "-", *HELD, input=text)
+    assert digest(fleetsim, "-", input=text) == digest(fleetsim, write(fleetsim, text))

@@ -57,7 +57,8 @@ TEST_CASE("a streamed trace gives the signals and the names of one that is held"
   const Setup streamed = load_records({trace.path}, {.stream = true});
   CHECK_FALSE(held.source);
   REQUIRE(streamed.source);
-  CHECK(streamed.scenario.events.size() < 20);
+  CHECK(streamed.scenario.events.empty());
+  CHECK(streamed.last_event == held.scenario.events.back().at);
   std::vector<Signal> signals;
   for (auto batch = streamed.source->next(); !batch.empty(); batch = streamed.source->next()) {
     signals.insert(signals.end(), batch.begin(), batch.end());

@@ -196,7 +196,7 @@ class Import {
 };
 
 Records in_memory(RecordStream stream) {
-  stream.records.signals = stream.signals.collect();
+  stream.records.signals = stream.signals.collect(stream.records.names.words);
   return std::move(stream.records);
 }
 

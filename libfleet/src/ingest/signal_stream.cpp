@@ -79,11 +79,13 @@ Time SignalStream::first_time() const {
   return SignalStream(*this).read(batch) ? batch[0].at : never;
 }
 
-std::vector<Signal> SignalStream::collect(std::size_t expected) const {
+std::vector<Signal> SignalStream::collect(const Names& words, std::size_t expected) const {
   std::vector<Signal> all;
   all.reserve(std::min(expected, most_held_signals));
   each([&](const Signal& signal) {
-    if (all.size() == most_held_signals) throw Error(too_many_signals);
+    if (all.size() == most_held_signals) {
+      throw Error({std::string(words[signal.file]), signal.line}, too_many_signals);
+    }
     all.push_back(signal);
   });
   return all;

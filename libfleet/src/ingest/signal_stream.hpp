@@ -55,8 +55,8 @@ class SignalStream final : public SignalSource {
 
   /// `never` if it is empty.
   [[nodiscard]] Time first_time() const;
-  /// All of it in memory, with room made at once for that many.
-  [[nodiscard]] std::vector<Signal> collect(std::size_t expected = 0) const;
+  /// All of it in memory, with room made at once for that many. `words` name its files.
+  [[nodiscard]] std::vector<Signal> collect(const Names& words, std::size_t expected = 0) const;
 
  private:
   std::function<bool(Batch&)> read_;

@@ -15,7 +15,7 @@ std::shared_ptr<const RecordStream> LoadCache::records(const std::vector<std::st
     if (entry.paths == paths && entry.options == options) return entry.records;
   }
   const auto read = std::make_shared<RecordStream>(stream_records(paths, options, files));
-  if (in_memory) read->signals = SignalStream(read->signals.collect());
+  if (in_memory) read->signals = SignalStream(read->signals.collect(read->records.names.words));
   records_.push_back({paths, options, read});
   return read;
 }

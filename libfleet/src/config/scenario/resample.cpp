@@ -134,7 +134,7 @@ std::optional<Events> scale_fleet(std::uint32_t wanted, const Events& events,
     throw Error(option, "the resampled records would be past the limit of 50,000,000 signals");
   }
   const Events folded = Events::of(fold_clears(events.signals));
-  std::vector<Signal> signals = folded.signals.collect();
+  std::vector<Signal> signals = folded.signals.collect(scenario.names.words);
   Resampler resampler(scenario, signals, folded.totals.last_end);
   for (std::uint32_t number = 2; scenario.fleet.size() < wanted; ++number) {
     resampler.add_copy(number, std::min(size, wanted - scenario.fleet.size()));

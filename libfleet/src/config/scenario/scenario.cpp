@@ -69,7 +69,7 @@ Setup build_setup(Description written, const Value& root, const std::string& nam
   }
 
   const bool streams = options.stream && bare && totals.count >= fewest_streamed;
-  if (!streams) scenario.events = signals.collect(totals.count);
+  if (!streams) scenario.events = signals.collect(scenario.names.words, totals.count);
   return {.name = name,
           .scenario = std::move(scenario),
           .expectations = std::move(written.expectations),

@@ -90,7 +90,8 @@ Duration work_left(Duration work, Time started, Time from) {
 void keep_window(Records& records, const Window& window) {
   const Time from = window.from.value_or(0);
   const Time to = window.to.value_or(never);
-  records.signals = keep_period(SignalStream(std::move(records.signals)), from, to).collect();
+  records.signals =
+      keep_period(SignalStream(std::move(records.signals)), from, to).collect(records.names.words);
   std::erase_if(records.jobs, [&](const JobRecord& job) {
     return job.submitted >= to || work_left(job.work, job.started, from) <= 0;
   });
