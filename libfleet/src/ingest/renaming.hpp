@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "fleet/model/signal.hpp"
@@ -14,11 +15,16 @@ class Renaming {
     for (const std::string& name : from.nodes.all()) nodes_.push_back(node_named(name));
     for (const std::string& name : from.jobs.all()) jobs_.push_back(into.jobs.intern(name));
     for (const std::string& name : from.words.all()) words_.push_back(into.words.intern(name));
+    const auto skips = [](Id id, Id next) { return next != id + 1; };
+    keeps_ids_ = std::ranges::adjacent_find(nodes_, skips) == nodes_.end() &&
+                 std::ranges::adjacent_find(jobs_, skips) == jobs_.end();
   }
 
   void apply(Signal& signal) const {
-    signal.node = nodes_[signal.node + 1];
-    signal.job = jobs_[signal.job + 1];
+    if (!keeps_ids_) {
+      signal.node = nodes_[signal.node + 1];
+      signal.job = jobs_[signal.job + 1];
+    }
     signal.file = words_[signal.file + 1];
     if ((signal.gpu & signal.name & signal.detail & signal.source) == no_id) return;
     signal.gpu = words_[signal.gpu + 1];
@@ -32,6 +38,8 @@ class Renaming {
   std::vector<Id> nodes_{no_id};
   std::vector<Id> jobs_{no_id};
   std::vector<Id> words_{no_id};
+  bool keeps_ids_ =
+      false;  ///< Of nodes and jobs, whose tables are too large for the nearest cache.
 };
 
 }  // namespace fleet::io

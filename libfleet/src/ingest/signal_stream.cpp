@@ -16,6 +16,7 @@ class StreamMerge {
   }
 
   bool operator()(SignalStream::Batch& out) {
+    out.swap(spare_);
     out.clear();
     bool full = false;
     const auto fits = [&](Time at) { return !full || at == out.back().at; };
@@ -25,9 +26,12 @@ class StreamMerge {
       const Head rival = heads_.empty() ? Head{never, 0} : heads_.top();
       Cursor& cursor = open_.try_emplace(input, (*inputs_)[input].signals).first->second;
       SignalStream::Batch& batch = cursor.batch;
-      if (batch.empty() && !cursor.rest.read(batch)) {
-        open_.erase(input);
-        continue;
+      if (batch.empty()) {
+        if (!cursor.rest.read(spare_)) {
+          open_.erase(input);
+          continue;
+        }
+        batch.swap(spare_);
       }
       const Time last = input < rival.second ? rival.first : rival.first - 1;
       if (out.empty() && cursor.next == 0 && batch.back().at <= last) out.swap(batch);
@@ -59,6 +63,8 @@ class StreamMerge {
   std::shared_ptr<const std::vector<MergeInput>> inputs_;
   std::priority_queue<Head, std::vector<Head>, std::greater<>> heads_;
   std::map<std::size_t, Cursor> open_;
+  SignalStream::Batch
+      spare_;  ///< The last one given out, which is cheaper to refill than a new one.
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <tuple>
 
 #include "util/scalars.hpp"
 
@@ -61,31 +62,32 @@ Packed pack(std::span<const Signal> signals) {
   return {words.get(), next};
 }
 
-/// Appends that many signals, which follow `last`, and returns where their entries end.
-const std::uint32_t* unpack(const std::uint32_t* next, const Signal& last, std::size_t count,
-                            SignalStream::Batch& batch) {
-  for (Signal before = last; count > 0; --count) {
-    Signal& signal = batch.emplace_back();
+/// Fills the batch with the signals that follow `last`, and returns where their entries end.
+const std::uint32_t* unpack(const std::uint32_t* next, const Signal& last,
+                            std::span<Signal> batch) {
+  Time at = last.at;
+  std::uint32_t line = last.line;
+  NameId file = last.file;
+  for (Signal& signal : batch) {
     const std::uint32_t head = *next++;
     if (head == unpacked) {
       std::memcpy(static_cast<void*>(&signal), next, sizeof signal);
       next += signal_words;
     } else {
-      signal = {.at = before.at + next[0],
+      signal = {.at = at += next[0],
                 .node = head & ((1U << kind_shift) - 1),
                 .job = next[1],
-                .file = before.file,
-                .line = before.line + 1,
+                .file = file,
+                .line = ++line,
                 .kind = static_cast<SignalKind>(head >> kind_shift & 15U),
                 .clears = (head >> clears_shift & 1U) != 0};
       next += 2;
-      if (head >> fields_shift != 0) {
-        each_rare_field(signal, before, [&](unsigned bit, std::uint32_t& field, std::uint32_t) {
-          if ((head >> bit & 1U) != 0) field = *next++;
-        });
-      }
+      if (head >> fields_shift == 0) continue;
+      each_rare_field(signal, last, [&](unsigned bit, std::uint32_t& field, std::uint32_t) {
+        if ((head >> bit & 1U) != 0) field = *next++;
+      });
     }
-    before = signal;
+    std::tie(at, line, file) = std::tie(signal.at, signal.line, signal.file);
   }
   return next;
 }
@@ -124,9 +126,8 @@ SignalStream SpillFile::write(std::span<const Signal> block) {
         throw Error("cannot read back the temporary copy of the records");
       }
     }
-    batch.clear();
-    read = unpack(words.data() + read, last, std::min(left, SignalStream::batch_size), batch) -
-           words.data();
+    batch.resize(std::min(left, SignalStream::batch_size));
+    read = unpack(words.data() + read, last, batch) - words.data();
     last = batch.back();
     left -= batch.size();
     return true;
