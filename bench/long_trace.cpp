@@ -12,6 +12,8 @@
 
 namespace fleet::bench {
 
+using detail::Draw;
+
 void print_long_trace(std::uint64_t nodes, std::uint64_t signals, std::uint64_t days) {
   const Draw luck(1, "long trace");
   std::string text;

@@ -19,7 +19,7 @@ std::string checkpoint_phrase(const Job::Checkpoints& checkpoint) {
 void declare_workload(Keys& keys, Workload& workload) {
   keys.add("fill", workload.fill, as::chance, "The share of the fleet that the jobs want.");
   keys.add("nodes", workload.nodes, as::positive_count, "In each job.");
-  Job::Lengths& lengths = workload.job.series.emplace();
+  Job::Lengths& lengths = workload.job.series.emplace(Job::Lengths{});
   keys.add("shortest", lengths.shortest, as::positive_duration, "The least work of a job.");
   keys.add("longest", lengths.longest, as::positive_duration, "The most.");
   declare_job_settings(keys, workload.job);
