@@ -7,8 +7,6 @@
 namespace fleet::io {
 namespace {
 
-constexpr std::size_t batch_size = 256;  // Small enough to stay in the nearest cache.
-
 /// A k-way merge, which holds one batch of each input that has begun and has not ended.
 class StreamMerge {
  public:
@@ -18,27 +16,35 @@ class StreamMerge {
   }
 
   bool operator()(SignalStream::Batch& out) {
+    out.swap(spare_);
     out.clear();
-    const auto fits = [&](Time at) { return out.size() < batch_size || at == out.back().at; };
+    bool full = false;
+    const auto fits = [&](Time at) { return !full || at == out.back().at; };
     while (!heads_.empty() && fits(heads_.top().first)) {
       const std::size_t input = heads_.top().second;
       heads_.pop();
       const Head rival = heads_.empty() ? Head{never, 0} : heads_.top();
       Cursor& cursor = open_.try_emplace(input, (*inputs_)[input].signals).first->second;
-      if (cursor.next == cursor.batch.size()) {
-        cursor.next = 0;
-        if (!cursor.rest.read(cursor.batch)) {
+      SignalStream::Batch& batch = cursor.batch;
+      if (batch.empty()) {
+        if (!cursor.rest.read(spare_)) {
           open_.erase(input);
           continue;
         }
+        batch.swap(spare_);
       }
       const Time last = input < rival.second ? rival.first : rival.first - 1;
-      auto next = cursor.batch.begin() + static_cast<std::ptrdiff_t>(cursor.next);
-      for (; next != cursor.batch.end() && next->at <= last && fits(next->at); ++next) {
-        out.push_back(*next);
+      if (out.empty() && cursor.next == 0 && batch.back().at <= last) out.swap(batch);
+      for (; cursor.next < batch.size(); ++cursor.next) {
+        if (batch[cursor.next].at > last || !fits(batch[cursor.next].at)) break;
+        out.push_back(batch[cursor.next]);
       }
-      cursor.next = static_cast<std::size_t>(next - cursor.batch.begin());
-      heads_.emplace(next == cursor.batch.end() ? next[-1].at : next->at, input);
+      if (cursor.next == batch.size()) {
+        batch.clear();
+        cursor.next = 0;
+        full = true;
+      }
+      heads_.emplace(batch.empty() ? out.back().at : batch[cursor.next].at, input);
     }
     return !out.empty();
   }
@@ -57,6 +63,8 @@ class StreamMerge {
   std::shared_ptr<const std::vector<MergeInput>> inputs_;
   std::priority_queue<Head, std::vector<Head>, std::greater<>> heads_;
   std::map<std::size_t, Cursor> open_;
+  SignalStream::Batch
+      spare_;  ///< The last one given out, which is cheaper to refill than a new one.
 };
 
 }  // namespace
@@ -77,11 +85,13 @@ Time SignalStream::first_time() const {
   return SignalStream(*this).read(batch) ? batch[0].at : never;
 }
 
-std::vector<Signal> SignalStream::collect(std::size_t expected) const {
+std::vector<Signal> SignalStream::collect(const Names& words, std::size_t expected) const {
   std::vector<Signal> all;
   all.reserve(std::min(expected, most_held_signals));
   each([&](const Signal& signal) {
-    if (all.size() == most_held_signals) throw Error(too_many_signals);
+    if (all.size() == most_held_signals) {
+      throw Error({std::string(words[signal.file]), signal.line}, too_many_signals);
+    }
     all.push_back(signal);
   });
   return all;
