@@ -12,7 +12,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): it fail
   if (argc != 4) return 2;
   io::Setup setup = io::load_scenario(argv[1], {.policy = argv[2]});
   if (!setup.scenario.monitors.empty()) return 0;
-  testing::Carrier<Writer> carry;
+  testing::Carrier<fleet::detail::Writer> carry;
   carry(setup.scenario);
   carry(setup.policy);
   io::write_file(argv[3], std::move(carry.archive).bytes());

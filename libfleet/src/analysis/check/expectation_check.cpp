@@ -35,7 +35,7 @@ std::string bounds_in_words(const Bounds& bounds) {
 }  // namespace
 
 ExpectationCheck::ExpectationCheck(const Expectation& expectation, const Setup& setup,
-             const DecisionPattern::OtherPolicies& others)
+                                   const DecisionPattern::OtherPolicies& others)
     : expectation_(&expectation), setup_(&setup) {
   if (const auto* occurrence = std::get_if<Occurrence>(&expectation.claim)) {
     pattern_.emplace(*occurrence, expectation.where, setup, others);
@@ -64,7 +64,8 @@ void ExpectationCheck::see(const Decision& decision, std::span<const FieldValue>
   if (fit == best_fit_ && nearest_.size() < most_examples) nearest_.push_back(decision);
 }
 
-ExpectationCheck::Mismatch ExpectationCheck::judge(const FinalState& claim, const Result& result) const {
+ExpectationCheck::Mismatch ExpectationCheck::judge(const FinalState& claim,
+                                                   const Result& result) const {
   Mismatch mismatch;
   std::size_t wrong = 0;
   for (const NodeId node : claim.nodes) {
@@ -78,7 +79,8 @@ ExpectationCheck::Mismatch ExpectationCheck::judge(const FinalState& claim, cons
   return mismatch;
 }
 
-ExpectationCheck::Mismatch ExpectationCheck::judge(const Occurrence& claim, const Result& result) const {
+ExpectationCheck::Mismatch ExpectationCheck::judge(const Occurrence& claim,
+                                                   const Result& result) const {
   if (within_bounds(static_cast<double>(times_), claim.times)) return {};
   Mismatch mismatch{bounds_in_words(claim.times) + " matching", fmt::format("{} matching", times_)};
   if (times_ == 0 && !nearest_.empty()) mismatch.actual += "; the nearest are";
@@ -103,7 +105,8 @@ ExpectationCheck::Mismatch ExpectationCheck::judge(const FigureBound& claim, con
                       figure ? "" : " (this input cannot tell it)")};
 }
 
-ExpectationCheck::Mismatch ExpectationCheck::judge(const PropertyClaim& claim, const Result& result) const {
+ExpectationCheck::Mismatch ExpectationCheck::judge(const PropertyClaim& claim,
+                                                   const Result& result) const {
   Mismatch mismatch;
   if (!watch_) return mismatch;
   for (const Breach& breach : PropertyWatch(*watch_).conclude(result)) {

@@ -14,7 +14,7 @@ namespace fleet::io {
 class ExpectationCheck {
  public:
   ExpectationCheck(const Expectation& expectation, const Setup& setup,
-        const DecisionPattern::OtherPolicies& others);
+                   const DecisionPattern::OtherPolicies& others);
 
   [[nodiscard]] bool watches_decisions() const { return pattern_ || watch_; }
   void see(const Decision& decision, std::span<const FieldValue> fields);

@@ -44,7 +44,8 @@ struct RunSpec {
 
 class ComparisonRunner {
  public:
-  ComparisonRunner(const std::vector<io::Input>& inputs, const CompareOptions& options) : options_(options) {
+  ComparisonRunner(const std::vector<io::Input>& inputs, const CompareOptions& options)
+      : options_(options) {
     for (const io::Input& input : inputs) inputs_.push_back({PairedRun(input, options)});
     std::vector<std::string> left_out = found_.warnings = io::unread_files(inputs);
     for (const InputRuns& runs : inputs_) {
@@ -171,14 +172,13 @@ class ComparisonRunner {
                       "were ended there.",
                       baseline->name));
     }
-    found_.inputs.push_back({baseline->name,
-                             score(runs.summaries[0]),
-                             {baseline, std::move(runs.first.baseline),
-                              std::move(runs.logs.baseline.decisions)},
-                             {candidate, std::move(runs.first.candidate),
-                              std::move(runs.logs.candidate.decisions)},
-                             runs.curable(),
-                             runs.pair.may_be_random()});
+    found_.inputs.push_back(
+        {baseline->name,
+         score(runs.summaries[0]),
+         {baseline, std::move(runs.first.baseline), std::move(runs.logs.baseline.decisions)},
+         {candidate, std::move(runs.first.candidate), std::move(runs.logs.candidate.decisions)},
+         runs.curable(),
+         runs.pair.may_be_random()});
     add_incidents(found_, input, edits);
   }
 

@@ -20,7 +20,7 @@ struct Episode {
   std::string_view guard;             ///< The first that held it.
   std::vector<std::string> steps;
   std::vector<std::string_view> actions;  ///< The steps, without the waits.
-  Duration away = 0;                    ///< Faulty or not Healthy.
+  Duration away = 0;                      ///< Faulty or not Healthy.
   Duration draining = 0;
   Duration held = 0;  ///< From each report of a guard until the next transition.
   double lost_gpu_hours = 0;

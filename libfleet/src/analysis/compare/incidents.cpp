@@ -98,7 +98,7 @@ Incident incident_of(const Overlap& overlap, const Scenario& scenario) {
 void add_incidents(Comparison& comparison, std::size_t input, const Edits& edits) {
   const InputComparison& runs = comparison.inputs[input];
   const Sides<std::vector<Episode>> episodes{episodes_of(runs.baseline),
-                                              episodes_of(runs.candidate)};
+                                             episodes_of(runs.candidate)};
   const bool same_drain = runs.baseline.setup->policy.drain == runs.candidate.setup->policy.drain;
   std::vector<IncidentGroup>& groups = comparison.groups;
   for (const Overlap& overlap : overlaps_of(episodes)) {

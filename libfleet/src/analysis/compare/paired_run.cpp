@@ -62,7 +62,7 @@ std::vector<std::string> PairedRun::prepare_outlooks() {
 }
 
 Sides<Result> PairedRun::play(io::Outlook outlook, std::uint32_t nth_seed, Stop& stop,
-                            Sides<RunLog>* logs) const {
+                              Sides<RunLog>* logs) const {
   const auto run = [&](const io::Setup& setup, RunLog* log, std::optional<Duration> duration) {
     SharedEvents events(setups.baseline->scenario.events);
     RunOptions options{{&stop}, setup.scenario.seed + nth_seed, duration, &events};

@@ -80,7 +80,8 @@ void check_added_lines(const SearchConfig& config) {
   PropertyChecker checker(config.policy, config.properties);
   for (std::size_t line = 0; line < config.properties.added.size(); ++line) {
     for (std::uint64_t seed = 1;; ++seed) {
-      const std::string why = checker.check(scenario_of(generate_storm(config.generator, seed))).unfit[line];
+      const std::string why =
+          checker.check(scenario_of(generate_storm(config.generator, seed))).unfit[line];
       if (why.empty()) break;
       if (seed == sample) throw io::Error(config.properties.added[line].where, why);
     }

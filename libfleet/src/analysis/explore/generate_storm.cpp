@@ -15,9 +15,11 @@ constexpr Duration storm_and_calm = 100 * day;
 class StormGenerator {
  public:
   StormGenerator(const GeneratorConfig& generator, std::uint64_t seed)
-      : generator_(generator), draw_(seed, "storm"), storm_{.generator = &generator, .seed = seed} {}
+      : generator_(generator),
+        draw_(seed, "storm"),
+        storm_{.generator = &generator, .seed = seed} {}
 
-  Storm generate_storm() && {
+  Storm generate() && {
     // With all troubles at once they would mask each other, so each seed takes a subset.
     const double density = pick({0.15, 0.3, 0.6});
     for (std::size_t index = 0; index < trouble_names.size(); ++index) {
@@ -249,6 +251,8 @@ class StormGenerator {
 
 }  // namespace
 
-Storm generate_storm(const GeneratorConfig& generator, std::uint64_t seed) { return StormGenerator(generator, seed).generate_storm(); }
+Storm generate_storm(const GeneratorConfig& generator, std::uint64_t seed) {
+  return StormGenerator(generator, seed).generate();
+}
 
 }  // namespace fleet::study

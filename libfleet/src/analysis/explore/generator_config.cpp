@@ -56,7 +56,8 @@ void add_fault_types(GeneratorConfig& generator, const Scenario& source) {
 }  // namespace
 
 GeneratorConfig generator_config(const Scenario& given, bool has_fleet, bool has_store) {
-  GeneratorConfig generator{.whole_site = has_fleet, .world = given.world, .fixed_store = has_store};
+  GeneratorConfig generator{
+      .whole_site = has_fleet, .world = given.world, .fixed_store = has_store};
   if (has_fleet) {
     generator.sites.push_back({given.names.nodes, given.fleet});
   } else {

@@ -12,7 +12,7 @@
 namespace fleet::study {
 namespace {
 
-/// Ends a run that is known to loop, since running it to its end would take as long as 1,000 storms.
+/// Ends a run that is known to loop, which would otherwise take as long as 1,000 storms.
 class Looping : public std::exception {};
 
 class PropertySink : public Sink {
@@ -78,8 +78,8 @@ const Failure* CheckResult::find(const Failure& like) const {
 CheckResult PropertyChecker::check(Scenario scenario, Sink* stop) {
   setup_.scenario = std::move(scenario);
   CheckResult checked{.rules = std::vector<bool>(setup_.policy.rules.size()),
-                  .guards = std::vector<bool>(setup_.policy.guards.size()),
-                  .unfit = std::vector<std::string>(properties_.added.size())};
+                      .guards = std::vector<bool>(setup_.policy.guards.size()),
+                      .unfit = std::vector<std::string>(properties_.added.size())};
   PropertySink sink(setup_, properties_, checked);
   Log log;
   RunOptions options{{&sink}};

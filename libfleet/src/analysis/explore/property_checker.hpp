@@ -23,7 +23,8 @@ struct PropertySet {
 
 /// From the lines that name a property. Throws `Error` for an unknown name.
 PropertySet property_set(const std::vector<io::Expectation>& lines,
-                     const std::vector<std::string>& only, const std::vector<std::string>& waive);
+                         const std::vector<std::string>& only,
+                         const std::vector<std::string>& waive);
 
 struct Failure {
   std::string property;

@@ -36,7 +36,8 @@ std::vector<std::string> PropertySet::names() const {
 }
 
 PropertySet property_set(const std::vector<io::Expectation>& lines,
-                     const std::vector<std::string>& only, const std::vector<std::string>& waive) {
+                         const std::vector<std::string>& only,
+                         const std::vector<std::string>& waive) {
   PropertySet properties{.built_in = EnumSet<io::Property>::all()};
   std::vector<std::string> waived = waive;
   for (const io::Expectation& line : lines) {

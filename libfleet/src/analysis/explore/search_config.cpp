@@ -93,11 +93,11 @@ SearchConfig read_search_config(const ExploreOptions& options) {
                          sets_below(options, "world.store") || given.world.store != Physics().store;
 
   SearchConfig config{.policy = setup.policy,
-              .policy_yaml = policy_yaml_of(setup.policy, options, root),
-              .generator = generator_config(given, has_fleet, has_store),
-              .properties = property_set(setup.expectations, options.only, options.waive),
-              .notes = setup.notes,
-              .warnings = setup.warnings};
+                      .policy_yaml = policy_yaml_of(setup.policy, options, root),
+                      .generator = generator_config(given, has_fleet, has_store),
+                      .properties = property_set(setup.expectations, options.only, options.waive),
+                      .notes = setup.notes,
+                      .warnings = setup.warnings};
   io::Words unused;
   for (const char* key :
        {"seed", "jobs", "events", "initial", "operator", "duration", "monitors"}) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "fleet/study/explore.hpp"
-#include "storm.hpp"
 #include "property_checker.hpp"
+#include "storm.hpp"
 
 namespace fleet::study {
 

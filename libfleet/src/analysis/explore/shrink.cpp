@@ -35,7 +35,8 @@ void close_ranks(Storm& storm) {
     node = static_cast<Id>(std::lower_bound(old.begin(), old.end(), node) - old.begin());
   };
   std::for_each(storm.nodes.begin(), storm.nodes.end(), move);
-  for (InjectedFault& fault : storm.faults) std::for_each(fault.nodes.begin(), fault.nodes.end(), move);
+  for (InjectedFault& fault : storm.faults)
+    std::for_each(fault.nodes.begin(), fault.nodes.end(), move);
   for (ScriptedOrder& order : storm.orders) move(order.node);
   for (const auto& [node, script] : std::exchange(storm.world.scripts, {})) {
     NodeId moved = node;

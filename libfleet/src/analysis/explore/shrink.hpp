@@ -1,7 +1,7 @@
 #pragma once
 
-#include "storm.hpp"
 #include "property_checker.hpp"
+#include "storm.hpp"
 
 namespace fleet::study {
 

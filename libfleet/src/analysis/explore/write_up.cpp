@@ -4,8 +4,8 @@
 #include <stdexcept>
 
 #include "analysis/property_watch.hpp"
-#include "search_config.hpp"
 #include "fleet/kernel/hash.hpp"
+#include "search_config.hpp"
 #include "shrink.hpp"
 #include "util/text.hpp"
 #include "util/yaml.hpp"
@@ -53,8 +53,8 @@ bool fails_when_loaded(const std::string& text, const Failure& failure, const Se
   const io::Setup setup = io::parse_scenario(fmt::format("version: 1\n{}", text),
                                              "the shrunk scenario", {.policy = "none"});
   const PropertySet own = failure.property == engine_property
-                           ? config.properties
-                           : property_set(setup.expectations, {failure.property}, {});
+                              ? config.properties
+                              : property_set(setup.expectations, {failure.property}, {});
   return PropertyChecker(config.policy, own).check(setup.scenario, &stop).find(failure) != nullptr;
 }
 

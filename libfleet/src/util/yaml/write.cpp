@@ -1,4 +1,4 @@
-// yaml-cpp's emitter would save nothing: what to quote and what fits on a line is left to its caller.
+// yaml-cpp's emitter would save nothing, since it leaves quoting and line lengths to its caller.
 #include <algorithm>
 
 #include "util/json.hpp"
