@@ -231,3 +231,11 @@ def test_a_log_with_a_compressed_one_appended_is_refused(fleetsim):
     log = DATED.format("kernel").encode()
     (fleetsim.folder / "all.log").write_bytes(log + lzma.compress(log))
     assert "all.log:2: compressed" in fleetsim("replay", "all.log", status=2).stderr
+
+
+def test_a_node_list_from_a_spreadsheet_is_read_or_names_its_bad_line(fleetsim):
+    fleetsim.write("one.jsonl", ONE)
+    fleetsim.write("nodes.csv", "Node;\nn9;\nlogin;\n")
+    assert fleetsim.summary("replay", "one.jsonl", "nodes.csv")["nodes"] == 2
+    fleetsim.write("nodes.csv", "Node\nn9\nask ops\n")
+    assert "nodes.csv:3" in fleetsim("replay", "one.jsonl", "nodes.csv", status=2).stderr

@@ -6,15 +6,18 @@
 namespace fleet::io {
 namespace {
 
-/// Without a comment, a spreadsheet's quotes, or what `kubectl get nodes -o name` puts first.
+/// Without a comment, a spreadsheet's quotes and empty cells, or what `kubectl get nodes -o name`
+/// puts first.
 std::string_view list_in(std::string_view line) {
   line = trim(line.substr(0, line.find('#')));
+  line = line.substr(0, line.find_last_not_of(",;") + 1);
   if (take_prefix(line, "\"") && line.ends_with('"')) line.remove_suffix(1);
   take_prefix(line, "node/");
   return line;
 }
 
 bool is_heading(std::string_view line) {
+  if (line.find_first_of(",;|\t") != nowhere) return false;  // "node,name" heads a table.
   return has_text(" node nodes nodelist nodename name host hosts hostname hostnames ",
                   ' ' + plain_key(line) + ' ');
 }
@@ -34,23 +37,19 @@ class NodeListSource final : public Source {
 
   /// With no heading, a word without a number could be anything, so most names must have one.
   [[nodiscard]] bool recognises(const Preview& preview) const override try {
-    bool headed = false;
     std::size_t hosts = 0;
     std::size_t numbered = 0;
     for (const std::string_view line : preview.lines) {
       const std::string_view list = list_in(line);
       if (list.empty() || hosts > 1000) continue;
-      if (is_heading(list)) {
-        headed = true;
-        continue;
-      }
+      if (is_heading(list)) return true;
       for (const std::string& host : expand_hosts(list, {})) {
         if (!is_host_name(host)) return false;
         ++hosts;
         if (std::ranges::any_of(host, is_digit)) ++numbered;
       }
     }
-    return hosts > 0 && (headed || 4 * numbered >= 3 * hosts);
+    return hosts > 0 && 4 * numbered >= 3 * hosts;
   } catch (const Error&) {
     return false;
   }
