@@ -179,11 +179,55 @@ def test_a_pod_that_falls_silent_and_returns_did_not_end(detect):
 
 
 @pytest.mark.parametrize("method", ["robust", "minder"])
-@pytest.mark.parametrize("deaths", [[3000] * 8, [1000, 3000, 5000]])
+@pytest.mark.parametrize("deaths", [[3000] * 8, [1000, 3000, 5000], [900, 2000, 3000, 4000, 5000]])
 def test_a_lost_rack_or_a_few_deaths_are_not_turnover(detect, method, deaths):
     text = pods([(0, end) for end in deaths] + [(0, 7200)] * 16)
     lines = detect(text, "--method", method)
     assert [(line["kind"], line["since"]) for line in lines] == [("silent", at) for at in deaths]
+
+
+def by_minute(fleetsim, reports):
+    """The silences and the warnings among 16 machines. `reports(node, minute)` for 5 hours."""
+    text = table(lambda node, at: 300 if reports(node, at // 60) else None, 16, 18000, 60)
+    lines = fleetsim.lines("detect", fleetsim.write("m.csv", text), "--format", "jsonl")
+    return (
+        [(line["node"], line["since"] // 60) for line in lines if line["event"] == "outlier"],
+        [line["message"] for line in lines if line["event"] == "warning"],
+    )
+
+
+@pytest.mark.parametrize("every", [2, 5, 30])
+@pytest.mark.parametrize(("end", "found"), [(300, []), (150, [("n1", 150)])])
+def test_a_machine_that_is_scraped_seldom_is_silent_only_if_it_stops(fleetsim, every, end, found):
+    def reports(node, minute):
+        return (node >= 3 or minute % every == 0) and (node != 1 or minute < end)
+
+    assert by_minute(fleetsim, reports) == (found, [])
+
+
+@pytest.mark.parametrize(
+    ("ends", "found", "ended"),
+    [
+        ([280 + node % 8 for node in range(16)], [], "n0, n1, n2, n3 and 4 more"),
+        ([300] * 8 + [200] * 8, [], "n8, n9, n10, n11 and 4 more"),
+        ([300] * 8 + [190] + [200] * 7, [("n8", 190)], "n9, n10, n11, n12 and 3 more"),
+        (
+            [300] * 8 + [50, 100] + [200] * 6,
+            [("n8", 50), ("n9", 100)],
+            "n10, n11, n12, n13 and 2 more",
+        ),
+        ([300] * 8 + list(range(40, 280, 30)), [], "n8, n9, n10, n11 and 4 more"),
+    ],
+)
+def test_many_machines_that_stop_have_ended_and_are_named(fleetsim, ends, found, ended):
+    warning = f"taken to have ended, since many machines stop for good: {ended}"
+    assert by_minute(fleetsim, lambda node, minute: minute < ends[node]) == (found, [warning])
+
+
+def test_a_machine_with_no_usable_value_is_named(fleetsim):
+    path = fleetsim.write("m.csv", table(lambda node, _: 1e30 if node == 3 else 5))
+    lines = fleetsim.lines("detect", path, "--format", "jsonl")
+    assert lines == [{"event": "warning", "message": "left out, with no usable value: load of n3"}]
 
 
 @pytest.mark.parametrize("values", [[1, 1, 1, 2], [0, 0, 0, 0, 1, 2, 3], [1, 2, 3]])

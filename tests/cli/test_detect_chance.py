@@ -65,3 +65,18 @@ def test_stuck_or_dead_machines_are_found_among_such_peers(fleetsim, habit):
     found = outliers(fleetsim, write_jobs(fleetsim, [machines]))
     assert [(line["node"], line["since"]) for line in found] == [("0-0", 36000), ("0-1", 54000)]
     assert all(line["at"] < line["since"] + 3 * 3600 and "until" not in line for line in found)
+
+
+def wandering_day(draw):
+    """An AR(1) series about 300, with a standard deviation of 50."""
+    offset = draw.gauss(0, 50)
+    return [round(300 + (offset := 0.98 * offset + draw.gauss(0, 10))) for _ in range(DAY)]
+
+
+def test_values_that_wander_slowly_convict_only_the_machine_that_leaves_their_range(fleetsim):
+    draw = random.Random(3)
+    jobs = [[wandering_day(draw) for _ in range(16)] for _ in range(64)]
+    jobs[0][5][900:] = [value + 500 for value in jobs[0][5][900:]]
+    found = outliers(fleetsim, write_jobs(fleetsim, jobs))
+    assert [line["since"] for line in found if line["node"] == "0-5"] == [54000]
+    assert len(found) <= 2

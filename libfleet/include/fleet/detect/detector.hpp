@@ -63,16 +63,20 @@ class Detector {
     auto& [candidacies, far_samples] = departures_.base_rates();
     departures_ = {peers_, {settings_, limits_}, {freeze(candidacies), freeze(far_samples)}};
     auto* const robust = std::get_if<detail::RobustMethod>(&method_);
-    method_ = robust != nullptr
-                  ? new_method({freeze(robust->base_rates()[0]), freeze(robust->base_rates()[1])})
-                  : detail::MinderMethod(peers_, settings_, limits_);
+    Method next =
+        robust != nullptr
+            ? new_method({freeze(robust->base_rates()[0]), freeze(robust->base_rates()[1])})
+            : detail::MinderMethod(peers_, settings_, limits_);
+    if (robust != nullptr && std::get<detail::RobustMethod>(next).learn_from(*robust))
+      differs = true;
+    method_ = std::move(next);
     latest_ = never;
     steps_ = {};
     return differs;
   }
 
-  /// After `rewind`, how many machines left for good among peers that come and go.
-  [[nodiscard]] std::size_t ended() const { return silences_.ended(); }
+  /// After `rewind`, the machines that stopped for good and were taken to have ended.
+  [[nodiscard]] std::vector<Id> ended() const { return silences_.ended(); }
 
  private:
   using Method = std::variant<detail::RobustMethod, detail::MinderMethod>;

@@ -9,16 +9,20 @@
 
 namespace fleet::io {
 
+std::string machine_name(const Peer& peer) {
+  return peer.gpu.empty() ? peer.node : peer.node + " GPU " + peer.gpu;
+}
+
 void add_notes(const std::vector<Remark>& remarks, Detection& detection) {
   constexpr std::size_t most_named = 4;
   Names whats;
   std::vector<Names> subjects;
   std::vector<bool> warnings;
-  for (const auto& [what, metric, group, warns] : remarks) {
+  for (const auto& [what, subject, group, warns] : remarks) {
     const Id id = whats.intern(what);
     subjects.resize(whats.size());
     warnings.resize(whats.size(), warns);
-    subjects[id].intern(group.empty() ? metric : fmt::format("{} of {}", metric, group));
+    subjects[id].intern(group.empty() ? subject : fmt::format("{} of {}", subject, group));
   }
   for (Id id = 0; id < whats.size(); ++id) {
     Words named = words_of(subjects[id].all());

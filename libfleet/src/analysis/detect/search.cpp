@@ -114,6 +114,13 @@ std::string obstacle(const MetricGrid& grid, const DetectorSettings& settings) {
   return {};
 }
 
+bool has_sample(const MetricGrid& grid, Id peer) {
+  for (std::size_t row = 0; row < grid.times.size(); ++row) {
+    if (fleet::detail::is_sample(as_sample(grid.row(row)[peer]))) return true;
+  }
+  return false;
+}
+
 std::vector<Finding> stream(const MetricGrid& grid, Detector& detector) {
   std::vector<Finding> findings;
   std::map<std::pair<Id, Time>, std::size_t> opened;
@@ -207,10 +214,14 @@ GridSearch search_grid(const MetricGrid& given, const DetectorSettings& settings
   const MetricLimits limits = limits_of(grid, search.remarks);
   Detector detector(grid.peers.size(), settings, limits);
   std::vector<Finding> findings = findings_in(grid, detector);
-  if (detector.ended() > 0) {
+  for (const Id peer : detector.ended()) {
+    search.remarks.push_back({"taken to have ended, since many machines stop for good",
+                              machine_name(grid.peers[peer]), grid.group, true});
+  }
+  for (Id peer = 0; peer < grid.peers.size(); ++peer) {
+    if (has_sample(grid, peer)) continue;
     search.remarks.push_back(
-        {"machines come and go, so those that stop for good are taken to have ended", grid.metric,
-         grid.group, true});
+        {"left out, with no usable value", grid.metric, machine_name(grid.peers[peer]), true});
   }
   if (settings.method == DetectMethod::robust) {
     add_findings_at_own_pace(grid, settings, limits, findings, search.remarks);

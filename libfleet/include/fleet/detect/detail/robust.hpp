@@ -30,6 +30,7 @@ class RobustMethod {
         offset_(whole_blocks(peers)),
         distance_(whole_blocks(peers)),
         long_offset_(whole_blocks(peers)),
+        drift_(whole_blocks(peers)),
         suspects_(settings.continuity),
         plateaus_(peers, settings, floor, std::move(rates)) {}
 
@@ -49,7 +50,9 @@ class RobustMethod {
       if (!heard(peer) || !floor_.matters(distance_[peer], offset_[peer], level_)) continue;
       if (!spreads) spreads = measure_spreads();
       const float score = score_of(peer, *spreads);
-      if (score > threshold_) suspects_.accuse(evidence(peer, at, score), step, departures, news);
+      if (!(score > threshold_)) continue;
+      accused_early_ = accused_early_ || is_early();
+      suspects_.accuse(evidence(peer, at, score), step, departures, news);
     }
     const auto stands = [this](const Finding& finding) {
       return !heard(finding.peer) || plateaus_.stays_apart(finding.peer, finding.at);
@@ -59,15 +62,29 @@ class RobustMethod {
 
   Plateaus::BaseRates& base_rates() { return plateaus_.base_rates(); }
 
+  /// Takes from a pass over the whole record how far the peers wander, which its start cannot show.
+  /// Returns whether that can change a finding.
+  bool learn_from(const RobustMethod& pass) {
+    scratch_.assign(pass.drift_.data(), pass.drift_.data() + presence_.size());
+    early_drift_ = scratch_.empty() ? 0 : median_of(scratch_);
+    return pass.accused_early_ && early_drift_ > 0;
+  }
+
  private:
   /// The samples that the long average remembers.
   static constexpr std::size_t memory = 64;
+  /// A slow wander takes several such memories to show its range.
+  static constexpr std::size_t drift_memory = 4 * memory;
+  /// Turns the drift of a series that wanders slowly into about its standard deviation.
+  static constexpr float sigmas_per_drift = 2.5F;
 
   struct Spreads {
     float window;
     float long_centre;
     float long_run;
   };
+
+  [[nodiscard]] bool is_early() const { return residuals_.slides() <= 2 * memory; }
 
   /// Whether the machine has a sample in each half of the window.
   [[nodiscard]] bool heard(Id peer) const {
@@ -94,17 +111,21 @@ class RobustMethod {
   void summarise() {
     const std::size_t windows = residuals_.slides() - detector_window + 1;
     const float weight = 1 / static_cast<float>(std::min(windows, memory));
+    const float drift_weight = 1 / static_cast<float>(std::min(windows, drift_memory));
     auto centres = centres_;
     level_ = median_of(centres);
     long_level_ += (level_ - long_level_) * weight;
     for (std::size_t first = 0; first < offset_.size(); first += block_size) {
       BlockWindow rows = residuals_.block(first);
       const Block offset = window_median(rows);
+      const Block jitter = (rows[detector_window - 1] - rows[detector_window - 2]).abs();
       for (Block& row : rows) row = row.abs();
       block_at(&offset_[first]) = offset;
       block_at(&distance_[first]) = window_median(rows);
       auto average = block_at(&long_offset_[first]);
       average += (offset - average) * weight;
+      auto drift = block_at(&drift_[first]);
+      drift += ((offset - average).abs() - 0.5F * jitter - drift) * drift_weight;
     }
   }
 
@@ -141,6 +162,9 @@ class RobustMethod {
       if (heard(peer)) yardstick_.push_back(peer);
     }
     const float distance = median_among(yardstick_, distance_);
+    // Peers that wander slowly can bunch by luck for a long while, so their past sets a floor.
+    const float wander = sigmas_per_drift *
+                         std::max(median_among(yardstick_, drift_), is_early() ? early_drift_ : 0);
     narrow_yardstick();
     const float centre = median_among(yardstick_, long_offset_);
     for (float& offset : scratch_) offset = std::abs(offset - centre);
@@ -148,8 +172,8 @@ class RobustMethod {
     // A few peers can agree by luck, so claim no more precision than averaging can have given.
     const float least =
         distance / std::sqrt(static_cast<float>(std::min(residuals_.slides(), memory)));
-    return {sigmas_per_deviation * distance, centre,
-            sigmas_per_deviation * std::max(deviation, least)};
+    return {std::max(sigmas_per_deviation * distance, wander), centre,
+            std::max(sigmas_per_deviation * std::max(deviation, least), wander)};
   }
 
   [[nodiscard]] float score_of(Id peer, const Spreads& spreads) const {
@@ -181,6 +205,11 @@ class RobustMethod {
   std::vector<float> offset_;           ///< The median residual in the window.
   std::vector<float> distance_;         ///< The median size of the residuals in the window.
   std::vector<float> long_offset_;
+  /// How far the offset strays from its long average, less half the change from sample to sample.
+  /// It is below 0 for plain noise.
+  std::vector<float> drift_;
+  float early_drift_ = 0;
+  bool accused_early_ = false;
   float level_ = 0;
   float long_level_ = 0;
   std::vector<float> scratch_;
