@@ -93,20 +93,20 @@ bool FileSystem::in_memory(const std::string& path) const {
 }
 
 bool FileSystem::is_file(const std::string& path) const {
-  return in_memory(path) || (state_->disk != Disk::hidden && is_file(path));
+  return in_memory(path) || (state_->disk != Disk::hidden && io::is_file(path));
 }
 
 bool FileSystem::is_folder(const std::string& path) const {
   const std::scoped_lock lock(state_->mutex);
   return state_->contents.folders.contains(path) ||
-         (state_->disk != Disk::hidden && is_folder(path));
+         (state_->disk != Disk::hidden && io::is_folder(path));
 }
 
 std::vector<std::string> FileSystem::files_below(const std::string& folder) const {
   const std::scoped_lock lock(state_->mutex);
   auto& folders = state_->contents.folders;
   if (const auto found = folders.find(folder); found != folders.end()) return found->second;
-  std::vector<std::string> files = files_below(folder);
+  std::vector<std::string> files = io::files_below(folder);
   if (state_->disk == Disk::keep) folders.emplace(folder, files);
   return files;
 }
