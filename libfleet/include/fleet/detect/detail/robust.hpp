@@ -66,7 +66,8 @@ class RobustMethod {
   /// Returns whether that can change a finding.
   bool learn_from(const RobustMethod& pass) {
     scratch_.assign(pass.drift_.data(), pass.drift_.data() + presence_.size());
-    early_drift_ = scratch_.empty() ? 0 : median_of(scratch_);
+    // Below the median, since a fault looks like drift and nearly half may have one.
+    early_drift_ = scratch_.empty() ? 0 : select_rank(scratch_, scratch_.size() / 3);
     return pass.accused_early_ && early_drift_ > 0;
   }
 
@@ -162,10 +163,10 @@ class RobustMethod {
       if (heard(peer)) yardstick_.push_back(peer);
     }
     const float distance = median_among(yardstick_, distance_);
+    narrow_yardstick();
     // Peers that wander slowly can bunch by luck for a long while, so their past sets a floor.
     const float wander = sigmas_per_drift *
                          std::max(median_among(yardstick_, drift_), is_early() ? early_drift_ : 0);
-    narrow_yardstick();
     const float centre = median_among(yardstick_, long_offset_);
     for (float& offset : scratch_) offset = std::abs(offset - centre);
     const float deviation = median_of(scratch_);
