@@ -9,9 +9,10 @@ Exit run_detect(const Arguments& arguments) {
   const auto detection = io::detect_in_files(arguments.operands, import_options_from(arguments),
                                              detect_options_from(arguments), arguments.files);
   io::require_comparison(detection);
-  show_notes(detection.notes, detection.warnings);
-  io::write_standard_output(arguments.text("format") == "jsonl" ? io::detection_jsonl(detection)
-                                                                : io::detection_text(detection));
+  // The text has the warnings in it.
+  const bool jsonl = arguments.text("format") == "jsonl";
+  show_notes(detection.notes, jsonl ? detection.warnings : std::vector<std::string>{});
+  io::write_standard_output(jsonl ? io::detection_jsonl(detection) : io::detection_text(detection));
   if (arguments.has("report")) {
     arguments.write("report", io::detection_page(detection, study::title_of(arguments.operands)));
   }

@@ -230,6 +230,26 @@ def test_a_machine_with_no_usable_value_is_named(fleetsim):
     assert lines == [{"event": "warning", "message": "left out, with no usable value: load of n3"}]
 
 
+@pytest.mark.parametrize("cell", ["NaN", "[N/A]"])
+@pytest.mark.parametrize("form", ["wide", "long", "prometheus"])
+def test_a_machine_whose_values_are_all_missing_is_named(fleetsim, form, cell):
+    cells = ["5", "5", "5", cell, "5"]
+    result = [
+        {
+            "metric": {"__name__": "load", "Hostname": f"n{node}"},
+            "values": [[1741082400 + at, value] for at in range(0, 1200, 10)],
+        }
+        for node, value in enumerate(cells)
+    ]
+    text = {
+        "wide": table(lambda node, _: cells[node]),
+        "long": table(lambda node, _: f"load,{cells[node]}", header="at,node,metric,value"),
+        "prometheus": json.dumps({"status": "success", "data": {"result": result}}),
+    }[form]
+    lines = fleetsim.lines("detect", fleetsim.write("m.txt", text), "--format", "jsonl")
+    assert lines == [{"event": "warning", "message": "left out, with no value at all: load of n3"}]
+
+
 @pytest.mark.parametrize("values", [[1, 1, 1, 2], [0, 0, 0, 0, 1, 2, 3], [1, 2, 3]])
 def test_few_values_convict_only_the_machine_that_is_stuck(detect, values):
     draw = random.Random(3)

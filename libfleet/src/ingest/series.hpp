@@ -23,6 +23,8 @@ struct Sample {
 struct SeriesQuery {
   std::vector<std::string> metrics;  ///< Glob patterns; none means every metric.
   std::vector<std::string> labels;   ///< Columns or labels to hand over; they are never metrics.
+  /// If set, hears of each sample that has no value, such as NaN or `[N/A]`.
+  std::function<void(const Sample&)> on_missing{};
 };
 
 using SampleSink = std::function<void(const Sample&)>;

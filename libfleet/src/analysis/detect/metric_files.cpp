@@ -58,6 +58,7 @@ class PeerSets {
     if (std::ranges::find(groups_, job) == groups_.end()) groups_.push_back(job);
     query_.labels = groups_;
     query_.labels.insert(query_.labels.end(), part_labels.begin(), part_labels.end());
+    query_.on_missing = [this](const Sample& sample) { has_value(sample); };
   }
 
   void read(const FileSystem& files, const std::string& path) {
@@ -100,6 +101,13 @@ class PeerSets {
       grids.push_back({set.metric, sets_of[set.metric] > 1 ? set.group : ""});
       align(std::move(set.series), grids.back(), remarks);
     }
+    for (const auto& [metric, machines] : has_value_) {
+      const auto valued = std::ranges::count_if(machines, [](auto& one) { return one.second; });
+      if (static_cast<std::size_t>(valued) < fewest_peers) continue;  // Left out as a whole.
+      for (const auto& [machine, any] : machines) {
+        if (!any) remarks.push_back({"left out, with no value at all", metric, machine, true});
+      }
+    }
     Detection detection = detect(grids, options);
     add_notes(remarks, detection);
     detection.absolute = absolute_.value_or(false);
@@ -132,8 +140,14 @@ class PeerSets {
     sets_[set].series[peer].points.push_back({sample.at, sample.value});
   }
 
+  bool& has_value(const Sample& sample) {
+    return has_value_[std::string(sample.metric)]
+                     [machine_name({std::string(sample.node), std::string(sample.gpu)})];
+  }
+
   /// The set and the position in it, for the first sample of a series.
   std::pair<Id, Id> place_for(const Sample& sample) {
+    has_value(sample) = true;
     std::string group;
     for (std::size_t label = 0; label < groups_.size(); ++label) {
       if (sample.labels[label].empty()) continue;
@@ -185,6 +199,7 @@ class PeerSets {
   std::vector<std::string> notes_;
   std::vector<std::string> warnings_;
   std::vector<Remark> text_columns_;
+  std::map<std::string, std::map<std::string, bool>> has_value_;  ///< By metric, then machine.
   std::map<std::string, std::string> spellings_;  ///< Each host's first, by its lower case.
 };
 

@@ -184,7 +184,10 @@ class SeriesTable {
     }
     if (!metric_wanted_) return not_asked_for;
     const auto value = table_.number(value_);
-    if (!value) return "without a value";
+    constexpr std::string_view no_value = "without a value";
+    if (!value && (!query_.on_missing || (row_labels_.empty() && table_[node_].empty()))) {
+      return no_value;
+    }
     if (row_labels_.empty()) {
       read_identity();
       sample_.metric = metric_text_;
@@ -194,6 +197,10 @@ class SeriesTable {
       labelled.at = sample_.at;
       labelled.absolute = sample_.absolute;
       sample_ = std::move(labelled);
+    }
+    if (!value) {
+      query_.on_missing(sample_);
+      return no_value;
     }
     sample_.value = *value;
     sink_(sample_);
@@ -208,11 +215,12 @@ class SeriesTable {
       if (measured.holds == Holds::nothing) settle(measured);
       if (measured.holds != Holds::numbers) continue;
       const auto value = table_.number(measured.column);
-      if (!value) continue;
       Sample& sample = rows_name_series() ? sample_ : measured.sample;
       sample.at = sample_.at;
       sample.absolute = sample_.absolute;
       sample.metric = measured.sample.metric;
+      if (!value && query_.on_missing) query_.on_missing(sample);
+      if (!value) continue;
       sample.value = *value;
       sink_(sample);
       outcome = line_used;

@@ -21,7 +21,10 @@ void read_prometheus(Reading& reading, const SeriesQuery& query, const SampleSin
       if (pair.size() != 2) throw Error("a sample is not a time and a value");
       const std::string text = pair[1].text();
       const auto value = parse_number(text);
-      if (!value && is_missing(text)) continue;
+      if (!value && is_missing(text)) {
+        if (query.on_missing) query.on_missing(sample);
+        continue;
+      }
       if (!value) throw Error("the sample '" + text.substr(0, 80) + "' is not a number");
       const Stamp stamp = reading.times.read(pair[0].text());
       sample.at = stamp.at;
