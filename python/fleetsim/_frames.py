@@ -39,9 +39,11 @@ def columns(frame: pd.DataFrame) -> list[Column]:
 
 
 def _cells(series: pd.Series) -> tuple[int, NDArray[Any], list[bytes]]:
+    if isinstance(series.dtype, pd.SparseDtype):
+        series = series.sparse.to_dense()
     kind = series.dtype.kind
-    if kind == "m":
-        return _cells(series.dt.total_seconds())
+    if kind == "m":  # With its unit, or it would take the one in its heading.
+        return _cells(series.dt.total_seconds().map("{:.6f}s".format).where(series.notna(), ""))
     if kind == "f":
         numbers = series.to_numpy(f"f{series.dtype.itemsize}", na_value=np.nan)
         # A narrower float stands for the decimal that it prints as.

@@ -239,3 +239,8 @@ def test_a_node_list_from_a_spreadsheet_is_read_or_names_its_bad_line(fleetsim):
     assert fleetsim.summary("replay", "one.jsonl", "nodes.csv")["nodes"] == 2
     fleetsim.write("nodes.csv", "Node\nn9\nask ops\n")
     assert "nodes.csv:3" in fleetsim("replay", "one.jsonl", "nodes.csv", status=2).stderr
+
+
+def test_padding_after_a_compressed_stream_is_no_damage(fleetsim):
+    (fleetsim.folder / "padded").write_bytes(lzma.compress(ONE.encode()) + bytes(512))
+    assert '"n9"' in fleetsim("import", "padded").stdout

@@ -98,3 +98,18 @@ def test_a_frame_travels_to_workers_and_a_changed_one_resumes_nothing():
     with pytest.raises(fleetsim.InputError, match="another sweep"):
         fleetsim.sweep(frame.assign(at=[1, 2, 4]), {BUDGET: [1, 2]}, nodes=8, out="rows.csv")
     assert Path("rows.csv").read_text() == local.csv()
+
+
+@pytest.mark.parametrize("heading", ["duration", "duration (min)", "downtime (hours)"])
+def test_a_timedelta_keeps_its_length_under_any_heading(heading):
+    frame = pd.DataFrame(
+        {"time": ["2025-03-01 10:00"], "node": ["n1"], heading: pd.to_timedelta(["90min"])}
+    )
+    run = fleetsim.replay(frame, nodes=4, infer=False, policy="as-recorded")
+    assert run.summary["unavailable_node_hours"] == 1.5
+
+
+def test_a_sparse_column_reads_as_a_dense_one():
+    dense = pd.DataFrame({"at": [1, 2], "node": "n1", "kind": "xid", "code": [79.0, 48.0]})
+    sparse = dense.astype({"code": "Sparse[float]"})
+    assert fleetsim.replay(sparse, nodes=4).summary == fleetsim.replay(dense, nodes=4).summary

@@ -105,7 +105,7 @@ class Import {
     collector_.settle_nodes(files_.size() > 1);
     SignalStream signals = merge();
     note_split_hosts(records);
-    return {std::move(records), std::move(signals)};
+    return {std::move(records), std::move(signals), std::move(collector_.totals)};
   }
 
  private:

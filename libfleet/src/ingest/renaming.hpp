@@ -33,13 +33,16 @@ class Renaming {
     signal.source = words_[signal.source + 1];
   }
 
+  [[nodiscard]] NameId word(NameId old) const { return words_[old + 1]; }
+  [[nodiscard]] bool has_every_node() const { return std::ranges::count(nodes_, no_id) == 1; }
+
  private:
   // Each is indexed by the old id plus 1, which is 0 for `no_id`.
   std::vector<Id> nodes_{no_id};
   std::vector<Id> jobs_{no_id};
   std::vector<Id> words_{no_id};
-  bool keeps_ids_ =
-      false;  ///< Of nodes and jobs, whose tables are too large for the nearest cache.
+  /// Of nodes and jobs, whose tables are too large for the nearest cache.
+  bool keeps_ids_ = false;
 };
 
 }  // namespace fleet::io

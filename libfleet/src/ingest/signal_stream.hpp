@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <utility>
 #include <vector>
 
 #include "fleet/io/records.hpp"
 #include "fleet/run/result.hpp"
+#include "ingest/renaming.hpp"
 
 namespace fleet::io {
 
@@ -82,6 +84,41 @@ inline Time last_time(const Signal& signal) {
   return signal.until == never ? signal.at : signal.until;
 }
 
+/// What later stages need to know of a stream, so that they need not read it.
+struct EventTotals {
+  std::size_t count = 0;
+  Time last_at = 0;
+  Time last_end = 0;
+  bool has_alerts = false;  ///< Other than outages.
+  bool has_outages = false;
+  std::map<NameId, std::uint64_t> outages;  ///< How many begin, by label.
+
+  void add(const Signal& signal) {
+    ++count;
+    last_at = std::max(last_at, signal.at);
+    last_end = std::max(last_end, last_time(signal));
+    has_alerts = has_alerts || (!signal.clears && !records_outage(signal));
+    has_outages = has_outages || records_outage(signal);
+    if (signal.kind == SignalKind::outage) outages[signal.name] += signal.clears ? 0 : 1;
+  }
+
+  /// Adds those of a stream whose clock is `origin` ahead, and whose words have other ids.
+  void add(const EventTotals& other, Time origin, const Renaming& ids) {
+    count += other.count;
+    last_at = std::max(last_at, other.last_at - origin);
+    last_end = std::max(last_end, other.last_end - origin);
+    has_alerts = has_alerts || other.has_alerts;
+    has_outages = has_outages || other.has_outages;
+    for (const auto& [label, begun] : other.outages) outages[ids.word(label)] += begun;
+  }
+
+  static EventTotals of(const SignalStream& signals) {
+    EventTotals totals;
+    signals.each([&](const Signal& signal) { totals.add(signal); });
+    return totals;
+  }
+};
+
 inline constexpr std::size_t most_held_signals = 100'000'000;
 inline constexpr const char* too_many_signals =
     "the records are past the limit of 100,000,000 signals";
@@ -90,6 +127,7 @@ inline constexpr const char* too_many_signals =
 struct RecordStream {
   Records records;
   SignalStream signals{std::exchange(records.signals, {})};
+  EventTotals totals = EventTotals::of(signals);
 };
 
 /// As `read_records`.

@@ -112,7 +112,7 @@ void Collector::spill() {
   sort_by_time(records.signals);
   for (std::span<const Signal> rest = records.signals; !rest.empty();) {
     const auto block = rest.first(std::min(block_size, rest.size()));
-    for (const Signal& signal : block) last_time_ = std::max(last_time_, last_time(signal));
+    for (const Signal& signal : block) totals.add(signal);
     blocks_.push_back({spill_file_->write(block), block[0].at});
     rest = rest.subspan(block.size());
   }
@@ -133,7 +133,7 @@ void Collector::append(Collector& part, const Reading& reading) {
   for (const auto& [block, from] : part.blocks_) blocks_.push_back({block.then(place), from});
   for (const auto& [id, spelling] : part.spellings_) node(spelling);
   for (const std::string& assumption : part.records.assumptions) assume(assumption);
-  last_time_ = std::max(last_time_, part.last_time_);
+  totals.add(part.totals, 0, *ids);
   if (!has_times()) first_timed_ = part.first_timed_;
   records.absolute = part.records.absolute;
 }
@@ -147,13 +147,14 @@ SignalStream Collector::signals() {
 void Collector::rewrite(const std::function<void(SignalStream::Batch&)>& stage) {
   const SignalStream staged = signals().then(stage);
   blocks_.clear();
+  totals = {};
   spill_file_ = std::make_shared<SpillFile>();
   may_spill = true;
   staged.each([&](const Signal& signal) { add(signal); });
 }
 
 void Collector::check_last_times() {
-  if (last_time_ <= longest_duration) return;
+  if (totals.last_end <= longest_duration) return;
   signals().each([&](const Signal& signal) {
     if (last_time(signal) <= longest_duration) return;
     throw Error({std::string(records.names.words[signal.file]), signal.line},

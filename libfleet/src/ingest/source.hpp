@@ -43,6 +43,7 @@ struct Preview {
 class Collector {
  public:
   Records records;
+  EventTotals totals;       ///< Whole once `signals` has been called.
   bool may_spill = false;   ///< The source at work never looks back at `records.signals`.
   bool as_written = false;  ///< Nothing is put in order of name.
 
@@ -95,7 +96,6 @@ class Collector {
 
   std::shared_ptr<SpillFile> spill_file_ = std::make_shared<SpillFile>();
   std::vector<MergeInput> blocks_;
-  Time last_time_ = 0;  ///< No signal in the blocks ends later.
   std::set<std::tuple<std::string, std::string, bool>> links_;
   Names lowered_nodes_;                      ///< With the ids of `records.names.nodes`.
   std::map<NodeId, std::string> spellings_;  ///< Where there are several, the one in lower case.

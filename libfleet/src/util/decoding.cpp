@@ -148,6 +148,10 @@ class DecodedBytes final : public Bytes {
     const std::size_t size = out.size();
     while (out.size() == size) {
       if (may_end_ && waiting_.empty() && !fetch()) return 0;
+      if (may_end_ && encoding_.restarts && waiting_[0] == '\0') {  // Padding after a stream.
+        waiting_.remove_prefix(1);
+        continue;
+      }
       if (!codec_ || (may_end_ && encoding_.restarts)) codec_ = encoding_.codec();
       const std::size_t before = waiting_.size();
       may_end_ = codec_(waiting_, out);

@@ -69,6 +69,43 @@ TEST_CASE("the built-in plane's decisions refer to the scenario, and so outlive 
   CHECK((order->by.data() == setup.scenario.orders[0].by.data()));
 }
 
+/// Spoils each decision of the built-in plane.
+class CarelessPlane : public ControlPlane {
+ public:
+  CarelessPlane(const ControlContext& context, void (*spoil)(Decision&))
+      : plane_(context), spoil_(spoil) {}
+
+  void step(Time now, const ControlInputs& inputs, ControlOutputs& outputs) override {
+    plane_.step(now, inputs, outputs);
+    for (Decision& decision : outputs.decisions) spoil_(decision);
+  }
+  [[nodiscard]] Time next_wake() const override { return plane_.next_wake(); }
+  [[nodiscard]] std::string save() const override { return plane_.save(); }
+  void restore(std::string_view bytes) override { plane_.restore(bytes); }
+
+ private:
+  BuiltinControlPlane plane_;
+  void (*spoil_)(Decision&);
+};
+
+TEST_CASE("a decision that lacks what the ledger needs is refused") {
+  const io::Setup setup = eventful_day();
+  const auto run_with = [&](void (*spoil)(Decision&)) {
+    RunOptions options;
+    options.control_plane = [spoil](const ControlContext& context) {
+      return std::make_unique<CarelessPlane>(context, spoil);
+    };
+    return io::simulate(setup.scenario, setup.policy, options).summary;
+  };
+  CHECK(run_with([](Decision&) {})[Figure::repairs] == 2);
+  CHECK_THROWS_AS(run_with([](Decision& each) { each.at = 0; }), std::logic_error);
+  CHECK_THROWS_AS(run_with([](Decision& each) { each.subject = no_id; }), std::logic_error);
+  CHECK_THROWS_AS(run_with([](Decision& each) {
+                    each = {each.at, Event::outlier};
+                  }),
+                  std::logic_error);
+}
+
 /// Cordons a node at every second signal. It acts even on partial input.
 class EverySecondSignal : public ControlPlane {
  public:

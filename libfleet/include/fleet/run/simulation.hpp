@@ -200,6 +200,7 @@ class Simulation {
 
   void apply_outputs(Time at) {
     if (!control_.has_output()) return;
+    control_.check_decisions(at);
     recorder_.record(control_.out.decisions);
     world_.execute(control_.out.commands);
     control_.out.commands.clear();

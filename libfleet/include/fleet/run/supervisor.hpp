@@ -47,6 +47,18 @@ class Supervisor {
                true});
   }
 
+  /// Holds a caller's own plane to what the ledger and the log rely on.
+  void check_decisions(Time now) const {
+    if (!make_) return;
+    for (const Decision& decision : out.decisions) {
+      expects(decision.at == now, "a decision's `at` is the time of its step");
+      expects(decision.event != Event::transition || decision.subject == decision.node,
+              "a transition's `subject` is its node");
+      expects(decision.event != Event::outlier || decision.verdict != nullptr,
+              "an outlier has a verdict");
+    }
+  }
+
   ControlOutputs out;
 
  private:

@@ -14,7 +14,7 @@ namespace {
 Time earliest_date(const Value& root, const std::vector<Trace>& traces, const std::string& zone) {
   Time earliest = never;
   for (const Trace& trace : traces) {
-    const auto& [records, signals] = *trace.stream;
+    const auto& [records, signals, totals] = *trace.stream;
     if (!records.absolute) continue;
     earliest = std::min({earliest, trace.began, first_time(records), signals.first_time()});
   }

@@ -66,31 +66,8 @@ void warn_of_unused_additions(const Value& world, const Policy& policy, Sentence
 
 // 3. Its events and its traces become one stream, which is cut, classified and resampled.
 
-/// What later stages need to know of a stream, so that they need not read it.
-struct EventTotals {
-  std::size_t count = 0;
-  Time last_at = 0;
-  Time last_end = 0;
-  bool has_alerts = false;  ///< Other than outages.
-  bool has_outages = false;
-  std::map<NameId, std::uint64_t> outages;  ///< How many begin, by label.
-
-  void add(const Signal& signal) {
-    ++count;
-    last_at = std::max(last_at, signal.at);
-    last_end = std::max(last_end, last_time(signal));
-    has_alerts = has_alerts || (!signal.clears && !records_outage(signal));
-    has_outages = has_outages || records_outage(signal);
-    if (signal.kind == SignalKind::outage) outages[signal.name] += signal.clears ? 0 : 1;
-  }
-};
-
 struct Events {
-  static Events of(const SignalStream& signals) {
-    Events events{signals};
-    signals.each([&](const Signal& signal) { events.totals.add(signal); });
-    return events;
-  }
+  static Events of(const SignalStream& signals) { return {signals, EventTotals::of(signals)}; }
 
   SignalStream signals;
   EventTotals totals;

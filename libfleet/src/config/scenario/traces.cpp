@@ -25,6 +25,12 @@ SignalStream adopt_signals(const RecordStream& trace, Time origin, Vocabulary& n
     ids.apply(signal);
     return true;
   };
+  if (ids.has_every_node() && trace.signals.first_time() >= origin &&
+      trace.totals.last_at - origin <= longest_duration) {
+    // No signal can be early or wrong, which spares a long trace a pass.
+    totals.add(trace.totals, origin, ids);
+    return trace.signals.filter(place);
+  }
   const std::size_t before = totals.count;
   std::size_t early = 0;
   trace.signals.each([&](const Signal& original) {

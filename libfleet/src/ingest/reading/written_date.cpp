@@ -31,8 +31,8 @@ std::map<std::string, int> month_names() {
   constexpr std::string_view languages =
       "en af bg bs ca cs da de de_AT es es_PE et fi fr hu id is it lv ms nl no pl pt ro ru sk "
       "sl sv sw tr";
-  // Windows writes German March as "Mrz". "srp" is August in Czech but July in Croatian.
-  std::map<std::string, int> names{{"mrz", 3}, {"srp", 0}};
+  // ICU lacks the German "Mrz" and "Feber". "srp" is August in Czech but July in Croatian.
+  std::map<std::string, int> names{{"mrz", 3}, {"feber", 2}, {"srp", 0}};
   std::map<std::string, int> cut;
   for (const std::string_view language : split(languages, ' ')) {
     UErrorCode status = U_ZERO_ERROR;
