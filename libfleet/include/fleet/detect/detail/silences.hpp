@@ -33,9 +33,7 @@ class Silences {
     for (Id id = 0; id < peers_.size(); ++id) {
       Peer& peer = peers_[id];
       if (is_sample(row.samples[id])) {
-        if (peer.first_row != 0) peer.pace.note(static_cast<std::uint32_t>(rows_ - peer.last_row));
-        if (peer.last_row + 1 != rows_ || peer.first_row == 0) hear_again(id, row.at, news);
-        peer.last_row = rows_;
+        hear(id, row.at, news);
         continue;
       }
       if (peer.first_row == 0) continue;
@@ -109,6 +107,13 @@ class Silences {
     /// In samples of its own.
     [[nodiscard]] std::uint32_t missed() const { return silence.rows / pace.rows(); }
   };
+
+  void hear(Id id, Time at, std::vector<Finding>& news) {
+    Peer& peer = peers_[id];
+    if (peer.first_row != 0) peer.pace.note(static_cast<std::uint32_t>(rows_ - peer.last_row));
+    if (peer.last_row + 1 != rows_ || peer.first_row == 0) hear_again(id, at, news);
+    peer.last_row = rows_;
+  }
 
   void hear_again(Id id, Time at, std::vector<Finding>& news) {
     Peer& peer = peers_[id];
