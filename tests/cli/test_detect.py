@@ -224,6 +224,25 @@ def test_many_machines_that_stop_have_ended_and_are_named(fleetsim, ends, found,
     assert by_minute(fleetsim, lambda node, minute: minute < ends[node]) == (found, [warning])
 
 
+@pytest.mark.parametrize(("end", "found"), [(300, []), (200, ["n0"])])
+def test_a_machine_whose_scrapes_become_rarer_is_silent_only_if_it_stops(detect, end, found):
+    def value(node, at):
+        minute = at // 60
+        return None if node == 0 and (minute >= end or (minute > 100 and minute % 5)) else 300
+
+    lines = detect(table(value, nodes=16, seconds=300 * 60, step=60))
+    assert [line["node"] for line in lines] == found
+
+
+def test_a_partial_answer_from_prometheus_is_a_warning(fleetsim):
+    values = [[1741082400 + 60 * minute, "300"] for minute in range(60)]
+    series = [
+        {"metric": {"__name__": "load", "Hostname": host}, "values": values} for host in "abc"
+    ]
+    path = fleetsim.write("p.json", json.dumps({"data": {"result": series}, "warnings": ["cut"]}))
+    assert "partial answer" in fleetsim("detect", path).stdout
+
+
 def test_a_machine_with_no_usable_value_is_named(fleetsim):
     path = fleetsim.write("m.csv", table(lambda node, _: 1e30 if node == 3 else 5))
     lines = fleetsim.lines("detect", path, "--format", "jsonl")

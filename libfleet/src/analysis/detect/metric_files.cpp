@@ -67,8 +67,8 @@ class PeerSets {
          read_series(reading, query_, [this](const Sample& sample) { add(sample); })) {
       text_columns_.push_back({"text, so not compared (see --group-by)", column});
     }
-    (reading.tally.first_bad.empty() ? notes_ : warnings_)
-        .push_back(reading.input.name() + ": " + reading.tally.text());
+    const bool whole = reading.tally.first_bad.empty() && reading.tally.count(partial_answer) == 0;
+    (whole ? notes_ : warnings_).push_back(reading.input.name() + ": " + reading.tally.text());
   }
 
   /// Throws if the files lack something that was asked for.

@@ -38,7 +38,7 @@ class Silences {
       }
       if (peer.first_row == 0) continue;
       Silence& silence = peer.silence;
-      if (rows_ - peer.last_row <= peer.pace.rows()) silence.since = row.at;
+      if (rows_ - peer.last_row <= peer.pace.present()) silence.since = row.at;
       if (silence.judged_at != never) continue;
       ++expected_;
       if (!peers_go_on) continue;
