@@ -70,6 +70,28 @@ def test_a_remembered_answer_is_never_given_for_another_signal(fleetsim):
     assert [each["at"] for each in verdicts(fleetsim, paging(when), events)] == wanted
 
 
+@pytest.mark.parametrize(
+    ("when", "other"),
+    [
+        ("signal.source == 'm'", {"source": "m"}),
+        ("signal.action == 'WAIT'", {"action": "WAIT"}),
+        ("signal.fatal == true", {"fatal": True}),
+        ("signal.detail == 'p'", {"detail": "p"}),
+        ("has(signal.attributes.n)", {"attributes": {"n": 1}}),
+        ("has(signal.lists.n)", {"attributes": {"n": 1}, "detail": "q"}),
+        ("signal.gpu == '1'", {"gpu": 1}),
+        ("signal.job == 'j'", {"job": "j"}),
+        ("has(signal.labels.zone)", {"node": "a"}),
+    ],
+)
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("usual", [{}, {"code": 13, "kind": "xid", "detail": "q"}])
+def test_signals_that_differ_in_one_key_are_told_apart(fleetsim, when, other, first, usual):
+    plain = {"node": "b", "kind": "app_fault"} | usual
+    events = [{"at": f"{at}s"} | plain | (other if at % 2 == first else {}) for at in range(4)]
+    assert [each["at"] for each in verdicts(fleetsim, paging(when), events)] == [first, first + 2]
+
+
 def test_variables_name_expressions_and_records(fleetsim):
     variables = {"codes": "[48, 79]", "gpu": {"broken": "codes.exists(c, c == signal.code)"}}
     rules = paging("[1].all(c, gpu.broken && c == 1) && has(gpu.broken) && !has(gpu.other)")

@@ -3,9 +3,12 @@
 #include <cmath>
 #include <cstdint>
 #include <set>
+#include <string>
 #include <tuple>
 
 #include "fleet/kernel/draw.hpp"
+#include "fleet/kernel/key_ids.hpp"
+#include "fleet/kernel/names.hpp"
 #include "fleet/kernel/queue.hpp"
 
 TEST_CASE("the generator's outputs are pinned") {
@@ -20,6 +23,30 @@ TEST_CASE("portable mathematics agrees with the library's") {
     CHECK(fleet::detail::portable_exp(x) == doctest::Approx(std::exp(x)).epsilon(1e-13));
     CHECK(fleet::detail::portable_gamma(x) == doctest::Approx(std::tgamma(x)).epsilon(1e-10));
   }
+}
+
+TEST_CASE("keys have ids in order of first appearance") {
+  using namespace fleet;
+  detail::KeyIds<2> ids;
+  CHECK(ids.find({0, 0}) == no_id);
+  for (int pass = 0; pass < 2; ++pass) {
+    for (Id id = 0; id < 1000; ++id) REQUIRE(ids.intern({id % 7, pair_key(id / 7, 0)}) == id);
+  }
+  CHECK(ids.find({3, pair_key(1, 0)}) == 10);
+  CHECK(ids.find({7, 0}) == no_id);
+}
+
+TEST_CASE("an id that is used again answers only to its new name") {
+  using namespace fleet;
+  Names names;
+  for (Id id = 0; id < 50; ++id) names.intern(std::to_string(id));
+  for (Id next = 50; next < 5000; ++next) {
+    names.reuse(next % 50, std::to_string(next));
+    REQUIRE(names.find(std::to_string(next - 50)) == no_id);
+    REQUIRE(names.find(std::to_string(next - 49)) == (next + 1) % 50);
+    REQUIRE(names.find(std::to_string(next)) == next % 50);
+  }
+  CHECK(names.intern("0") == 50);
 }
 
 TEST_CASE("events leave by time, then phase, then insertion") {

@@ -1,5 +1,9 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <vector>
+
+#include "fleet/kernel/draw.hpp"
 #include "support/triage_rig.hpp"
 
 namespace fleet::testing {
@@ -10,7 +14,65 @@ Rule counting(const Count& count, Then then = Then::repair) {
   return {.name = "r", .match = {Match{}}, .count = count, .response = {then}};
 }
 
+/// The lines that a count over the fleet is made of, newest first, from all the signals so far.
+std::vector<std::uint32_t> counted_lines(const Count& count, const std::vector<Signal>& signals) {
+  std::vector<std::uint32_t> lines;
+  std::vector<Time> seen;
+  for (auto next = signals.rbegin(); next != signals.rend(); ++next) {
+    const bool in_burst = next != signals.rbegin() && next[-1].at - next->at <= count.burst;
+    if (signals.back().at - next->at > count.within || lines.size() == count.at_least) break;
+    Time value = next->line;
+    if (count.distinct == Distinct::node) value = next->node;
+    if (count.distinct == Distinct::job) value = next->job;
+    if (count.distinct == Distinct::whole_day) value = next->at / day;
+    if ((count.burst > 0 && in_burst) || std::ranges::count(seen, value) > 0) continue;
+    seen.push_back(value);
+    lines.push_back(next->line);
+  }
+  return lines;
+}
+
 }  // namespace
+
+TEST_CASE("every kind and length of count agrees with a plain scan of the signals") {
+  using enum Distinct;
+  const Duration step = 3 * hour;
+  for (const std::uint32_t needed : {1U, 2U, 3U, 4U, 15U, 16U, 17U}) {
+    const Duration within = 4 * step * needed;
+    for (const Count& count :
+         {Count{signal, "fleet", needed, within / 2},
+          Count{signal, "fleet", needed, within / 4 * 3, step},
+          Count{whole_day, "fleet", needed, (needed - 1) * day},
+          Count{node, "fleet", needed, within}, Count{job, "fleet", needed, within}}) {
+      TriageRig rig({counting(count)});
+      rig.add_nodes(needed + 2);
+      Triage lean(rig.policy, rig.fleet, rig.names, rig.view);
+      lean.keep_no_evidence();
+      std::vector<Signal> sent;
+      std::vector<Verdict> lean_verdicts;
+      Time at = 0;
+      for (std::uint32_t line = 1; line <= 400; ++line) {
+        const detail::Draw luck = detail::Draw(1, "count").of(line);
+        at += static_cast<Duration>(luck.of("gap").below(5)) * step;
+        sent.push_back({.at = at,
+                        .node = static_cast<Id>(luck.of("node").below(needed + 2)),
+                        .job = static_cast<Id>(luck.of("job").below(needed + 2)),
+                        .line = line});
+        const std::size_t before = rig.verdicts.size();
+        rig.triage().observe(sent.back(), rig.verdicts);
+        lean.observe(sent.back(), lean_verdicts);
+        std::vector<std::uint32_t> lines = counted_lines(count, sent);
+        REQUIRE(rig.verdicts.size() - before == (lines.size() == needed ? 1 : 0));
+        REQUIRE(lean_verdicts.size() == rig.verdicts.size());
+        if (lines.size() < needed) continue;
+        lines.resize(std::min<std::size_t>(needed, 16));
+        std::ranges::reverse(lines);
+        REQUIRE(std::ranges::equal(rig.verdicts.back().evidence, lines, {}, &Evidence::line));
+      }
+      CHECK_FALSE(rig.verdicts.empty());
+    }
+  }
+}
 
 TEST_CASE("a window includes its ends and holds each value's latest signal") {
   TriageRig rig({counting({Distinct::node, "fleet", 3, 5 * second})});

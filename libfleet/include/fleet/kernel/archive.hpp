@@ -21,7 +21,7 @@ template <class T>
 concept Scalar = std::is_integral_v<T> || std::is_enum_v<T>;
 
 /// Rises when any struct's `fields` change, so that older bytes are refused and not misread.
-inline constexpr std::uint64_t archive_layout = 2;
+inline constexpr std::uint64_t archive_layout = 3;
 
 inline constexpr std::size_t seal_size = 8;
 

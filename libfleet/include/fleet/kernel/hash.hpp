@@ -17,6 +17,12 @@ constexpr std::uint64_t combine(std::uint64_t seed, std::uint64_t value) {
   return mix(seed ^ mix(value));
 }
 
+/// Cheaper than `combine`, and less thorough. Digests pin it.
+constexpr std::uint64_t fold(std::uint64_t hash, std::uint64_t bits) {
+  hash = (hash ^ bits) * 0x9e3779b97f4a7c15ULL;
+  return hash ^ (hash >> 32U);
+}
+
 inline constexpr std::uint64_t fnv_offset = 0xcbf29ce484222325ULL;
 
 /// 64-bit FNV-1a, continued from `state`.

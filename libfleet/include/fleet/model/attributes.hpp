@@ -62,7 +62,8 @@ class Attributes {
 
   /// Each text follows its length, in three bytes. Throws `std::length_error` past the limit.
   static std::string pack(AttributeList list) {
-    std::ranges::stable_sort(list, {}, &AttributeList::value_type::first);
+    std::stable_sort(list.begin(), list.end(),
+                     [](const auto& a, const auto& b) { return a.first < b.first; });
     std::string packed;
     std::size_t bytes = 0;
     for (const auto& [key, value] : list) {

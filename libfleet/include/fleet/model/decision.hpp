@@ -157,15 +157,17 @@ inline Decision& append(std::vector<Decision>& log, Time at, Event event, Outcom
   return decision;
 }
 
-/// A `Canonical`, or its like with each word as `spell` gives it for an enum's value or a text.
+/// A `Canonical`, or its like with each word as `spell` gives it for an enum's value or a text,
+/// and `spell_node` for a node.
 template <class Line>
 Line spelled(const Decision& decision, const Vocabulary& names, const Fleet& fleet,
-             const auto& spell) {
+             const auto& spell, const auto& spell_node) {
   const Event event = decision.event;
   Line line{
       decision.at,
       spell(event),
-      spell(subject_of(decision, names, fleet)),
+      decision.about == About::node ? spell_node(decision.subject)
+                                    : spell(subject_of(decision, names, fleet)),
       spell(std::string_view{}),
       event == Event::transition ? spell(decision.to) : spell(decision.outcome),
       spell(event == Event::outlier ? names.words[decision.verdict->signal.name] : decision.action),
@@ -176,7 +178,7 @@ Line spelled(const Decision& decision, const Vocabulary& names, const Fleet& fle
   } else if (event == Event::verdict) {
     line.from = spell(decision.about);
   } else if (event == Event::job || event == Event::checkpoint) {
-    line.from = spell(names.nodes[decision.node]);
+    line.from = spell_node(decision.node);
     line.step = decision.count;
   }
   return line;
@@ -185,13 +187,15 @@ Line spelled(const Decision& decision, const Vocabulary& names, const Fleet& fle
 }  // namespace detail
 
 inline Canonical canonical(const Decision& decision, const Vocabulary& names, const Fleet& fleet) {
-  return detail::spelled<Canonical>(decision, names, fleet, []<class Word>(Word word) {
+  const auto spell = []<class Word>(Word word) {
     if constexpr (std::is_enum_v<Word>) {
       return name_of(word);
     } else {
       return word;
     }
-  });
+  };
+  return detail::spelled<Canonical>(decision, names, fleet, spell,
+                                    [&](NodeId node) { return names.nodes[node]; });
 }
 
 }  // namespace fleet

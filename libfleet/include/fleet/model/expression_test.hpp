@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <map>
 #include <vector>
 
+#include "fleet/kernel/key_ids.hpp"
 #include "fleet/model/signal_inputs.hpp"
 
 namespace fleet::detail {
@@ -17,22 +17,22 @@ class ExpressionTest {
   ExpressionTest(const std::vector<cel::Program>& programs, SignalInputs::Context context)
       : programs_(&programs), context_(context) {}
 
+  struct Answer {
+    bool holds = false;
+    /// It read only the signal's kind, code, name, source, action and `fatal`, and at most that it
+    /// has no attributes.
+    bool by_report = true;
+  };
+
   /// An expression that gives an error, or no truth value, does not hold.
-  bool operator()(const Signal& signal, const FleetView& view, const Rewording& words) {
-    const auto key_of = [&](Input input) { return key(input, signal, view, words); };
+  Answer operator()(const Signal& signal, const FleetView& view, const Rewording& words) {
     for (Id at = 0; at < tree_.size();) {
       const Branch& branch = tree_[at];
-      if (branch.is_leaf) return branch.holds;
-      const auto next = branch.by_key.find(key_of(branch.reads));
-      at = next == branch.by_key.end() ? no_id : next->second;
+      if (branch.is_leaf) return branch.answer;
+      const Id edge = edges_.find({at, key(branch.reads, signal, view, words)});
+      at = edge == no_id ? no_id : edge + 1;
     }
-    Traced inputs(signal, words, view, context_);
-    const bool holds =
-        std::all_of(programs_->begin(), programs_->end(), [&](const cel::Program& each) {
-          return cel::evaluate(each, each.root(), inputs).is(true);
-        });
-    remember(inputs.read, key_of, holds);
-    return holds;
+    return evaluate(signal, view, words);
   }
 
  private:
@@ -41,9 +41,8 @@ class ExpressionTest {
   /// Evaluation is deterministic, so what it reads next follows from what it has read.
   struct Branch {
     bool is_leaf = true;
-    bool holds = false;
+    Answer answer;
     Input reads{};
-    std::map<std::uint64_t, Id> by_key;
   };
 
   class Traced final : public cel::Inputs {
@@ -64,18 +63,34 @@ class ExpressionTest {
     SignalInputs inputs_;
   };
 
-  void remember(const std::vector<Input>& read, const auto& key_of, bool holds) {
-    if (tree_.size() > most_branches) tree_.clear();
+  /// Remembers the answer.
+  [[gnu::noinline]] Answer evaluate(const Signal& signal, const FleetView& view,
+                                    const Rewording& words) {
+    Traced inputs(signal, words, view, context_);
+    Answer answer{std::all_of(programs_->begin(), programs_->end(), [&](const cel::Program& each) {
+      return cel::evaluate(each, each.root(), inputs).is(true);
+    })};
+    if (tree_.size() > most_branches) *this = {*programs_, context_};
     if (tree_.empty()) tree_.emplace_back();
     Id at = 0;
-    for (const Input input : read) {
+    for (const Input input : inputs.read) {
+      answer.by_report = answer.by_report && is_of_report(input, signal);
       Branch& branch = tree_[at];
       branch.is_leaf = false;
       branch.reads = input;
-      at = branch.by_key.try_emplace(key_of(input), static_cast<Id>(tree_.size())).first->second;
+      at = edges_.intern({at, key(input, signal, view, words)}) + 1;
       if (at == tree_.size()) tree_.emplace_back();
     }
-    tree_[at].holds = holds;
+    return tree_[at].answer = answer;
+  }
+
+  [[nodiscard]] bool is_of_report(Input input, const Signal& signal) const {
+    if (input == Input::attributes || input == Input::lists) return lacks_attributes(signal);
+    return input <= Input::outage || input == Input::fleet_labels;
+  }
+
+  [[nodiscard]] bool lacks_attributes(const Signal& signal) const {
+    return Attributes(signal, *context_.names).empty();
   }
 
   /// Signals with the same key for an input have the same value for it.
@@ -113,14 +128,18 @@ class ExpressionTest {
         return job_of(signal, view);
       case Input::fleet_labels:
         return 0;
-      default:
+      case Input::detail:
         return signal.detail;
+      default:
+        return lacks_attributes(signal) ? no_id : signal.detail;
     }
   }
 
   const std::vector<cel::Program>* programs_;
   SignalInputs::Context context_;
   std::vector<Branch> tree_;  ///< The first is the root.
+  KeyIds<2>
+      edges_;  ///< By a branch and the key of what it reads. Edge 0 leads to branch 1, and so on.
 };
 
 }  // namespace fleet::detail

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -66,23 +66,39 @@ class Matcher {
 
   bool operator()(const Signal& signal, const FleetView& view, const Rewording& words = {}) {
     for (std::size_t index = 0; index < matches_->size(); ++index) {
-      if (fits_type(index, signal, words) && fits_fatal((*matches_)[index], signal) &&
-          fits_origin(index, signal, view, words) &&
-          ((*matches_)[index].when.empty() || fits_expressions(index, signal, view, words))) {
+      const Match& match = (*matches_)[index];
+      if (fits_type(index, signal, words) && fits_report(index, signal, words) &&
+          (!asks_place(match) || fits_place(index, signal, view)) &&
+          (match.when.empty() || test(index)(signal, view, words).holds)) {
         return true;
       }
     }
     return false;
   }
 
-  /// The answer for all signals with this one's kind, code, name and `outage`, and with
-  /// `same_fatal` its `fatal` too.
-  Fit by_type(const Signal& signal, bool same_fatal = false) {
+  /// The answer for all signals with this one's kind, code, name and `outage`.
+  Fit by_type(const Signal& signal) {
     Fit fit = Fit::no;
     for (std::size_t index = 0; index < matches_->size(); ++index) {
       const Match& match = (*matches_)[index];
-      if (!fits_type(index, signal, {}) || (same_fatal && !fits_fatal(match, signal))) continue;
-      if ((same_fatal || match.fatal.empty()) && !asks_origin(match)) return Fit::yes;
+      if (!fits_type(index, signal, {})) continue;
+      if (!asks_report(match) && !asks_place(match) && match.when.empty()) return Fit::yes;
+      fit = Fit::depends;
+    }
+    return fit;
+  }
+
+  /// Likewise for those that also have its source, action and `fatal`, and attributes if it has
+  /// any.
+  Fit by_report(const Signal& signal, const FleetView& view, const Rewording& words) {
+    Fit fit = Fit::no;
+    for (std::size_t index = 0; index < matches_->size(); ++index) {
+      const Match& match = (*matches_)[index];
+      if (!fits_type(index, signal, words) || !fits_report(index, signal, words)) continue;
+      const auto [holds, by_report] = match.when.empty() ? ExpressionTest::Answer{true, true}
+                                                         : test(index)(signal, view, words);
+      if (by_report && !holds) continue;
+      if (by_report && !asks_place(match)) return Fit::yes;
       fit = Fit::depends;
     }
     return fit;
@@ -93,19 +109,19 @@ class Matcher {
   using Memo = std::vector<Fit>;
   struct Memos {
     Memo name, source, node, job, group, action;
+    std::optional<ExpressionTest> when;
   };
 
   static bool asks_job(const Match& match) {
     return !match.job.empty() || !match.job_labels.empty();
   }
 
-  static bool asks_origin(const Match& match) {
-    return !match.source.empty() || !match.action.empty() || !match.node.empty() ||
-           !match.labels.empty() || asks_job(match) || !match.when.empty();
+  static bool asks_report(const Match& match) {
+    return !match.fatal.empty() || !match.source.empty() || !match.action.empty();
   }
 
-  static bool fits_fatal(const Match& match, const Signal& signal) {
-    return match.fatal.empty() || match.fatal.contains(signal.fatal);
+  static bool asks_place(const Match& match) {
+    return !match.node.empty() || !match.labels.empty() || asks_job(match);
   }
 
   template <class Value>
@@ -170,15 +186,17 @@ class Matcher {
                       LetterCase::ignored);
   }
 
-  bool fits_origin(std::size_t index, const Signal& signal, const FleetView& view,
-                   const Rewording& words) {
+  bool fits_report(std::size_t index, const Signal& signal, const Rewording& words) {
     const Match& match = (*matches_)[index];
-    if (!fits_globs(index, &Memos::source, match.source, names_->words, signal.source,
-                    words.source) ||
-        !fits_action(index, signal.action, words.action) ||
-        !fits_globs(index, &Memos::node, match.node, names_->nodes, signal.node)) {
-      return false;
-    }
+    return (match.fatal.empty() || match.fatal.contains(signal.fatal)) &&
+           fits_globs(index, &Memos::source, match.source, names_->words, signal.source,
+                      words.source) &&
+           fits_action(index, signal.action, words.action);
+  }
+
+  bool fits_place(std::size_t index, const Signal& signal, const FleetView& view) {
+    const Match& match = (*matches_)[index];
+    if (!fits_globs(index, &Memos::node, match.node, names_->nodes, signal.node)) return false;
     if (!match.labels.empty() && !recall(index, &Memos::group, fleet_->group_of[signal.node], [&] {
           return fits_labels(match.labels, fleet_->group(signal.node).labels);
         })) {
@@ -192,18 +210,17 @@ class Matcher {
     return labels != nullptr && fits_labels(match.job_labels, *labels);
   }
 
-  [[gnu::noinline]] bool fits_expressions(std::size_t index, const Signal& signal,
-                                          const FleetView& view, const Rewording& words) {
-    const SignalInputs::Context context{xids_, fleet_, names_};
-    return tests_.try_emplace(index, (*matches_)[index].when, context)
-        .first->second(signal, view, words);
+  ExpressionTest& test(std::size_t index) {
+    if (memos_.empty()) memos_.resize(matches_->size());
+    std::optional<ExpressionTest>& when = memos_[index].when;
+    if (!when) when.emplace((*matches_)[index].when, SignalInputs::Context{xids_, fleet_, names_});
+    return *when;
   }
 
   const Matches* matches_;
   const XidTable* xids_;
   const Fleet* fleet_;
   const Vocabulary* names_;
-  std::map<std::size_t, ExpressionTest> tests_;
   std::vector<Memos> memos_;  ///< As `matches_`.
 };
 

@@ -11,6 +11,14 @@ namespace fleet::detail {
 
 using SharedVerdict = std::shared_ptr<const Verdict>;
 
+/// Owns nothing, and so costs no allocation and no count. Most verdicts never open a case.
+inline SharedVerdict lent(const Verdict& verdict) { return {SharedVerdict(), &verdict}; }
+
+/// For a verdict that may have been `lent`, and must outlive the pass.
+inline SharedVerdict kept(const SharedVerdict& verdict) {
+  return verdict.use_count() > 0 ? verdict : std::make_shared<const Verdict>(*verdict);
+}
+
 /// In rising order of severity: a verdict with a higher goal takes over an open case.
 enum class Goal : std::uint8_t { none, cordon, repair, quarantine };
 enum class Consent : std::uint8_t { automatic, awaited, given };

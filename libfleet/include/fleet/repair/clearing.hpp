@@ -22,7 +22,7 @@ inline void attempt_again(ControllerState& state, const SharedVerdict& verdict) 
   NodeRecord& record = state.records[node];
   Case& work = record.work;
   state.guards.release(node, work);
-  work.verdict = verdict;
+  work.verdict = kept(verdict);
   work.again = true;
   const bool repairs = response_of(*verdict, state.policy).then == Then::repair;
   work.rung = repairs ? state.planner.asked(verdict.get()) : no_id;

@@ -37,7 +37,7 @@ class Controller {
     detail::expects(verdict.blames != About::node || verdict.subject < state_.records.size(),
                     "a verdict blames a node of the fleet");
     now_ = std::max(now_, verdict.at);
-    inbox_.push_back(std::make_shared<const Verdict>(std::move(verdict)));
+    inbox_.push_back(std::move(verdict));
   }
 
   /// An answer to a command that has since been superseded is ignored.
@@ -78,7 +78,11 @@ class Controller {
   void reconcile(Time now, ControllerOutput& out) {
     open(now, out);
     last_pass_ = now;
-    for (const detail::SharedVerdict& verdict : inbox_) detail::apply_verdict(state_, verdict);
+    for (Verdict& verdict : inbox_) {
+      detail::apply_verdict(state_, state_.journal.attaches_verdicts
+                                        ? std::make_shared<const Verdict>(std::move(verdict))
+                                        : detail::lent(verdict));
+    }
     inbox_.clear();
     state_.guards.end_due_cooldowns();
     detail::WorkQueue& work_queue = state_.work_queue;
@@ -136,6 +140,8 @@ class Controller {
  private:
   friend class BuiltinControlPlane;
 
+  void attach_no_verdicts() { state_.journal.attaches_verdicts = false; }
+
   /// A depth of 1 fetches what the memory of depth 0 points to.
   [[gnu::flatten, gnu::noinline]] void prefetch(NodeId node, int depth) const {
     state_.history.prefetch(node, depth);
@@ -186,7 +192,7 @@ class Controller {
   const Fleet& fleet_;
   detail::ControllerState state_;
   detail::TestSchedule schedule_;
-  std::vector<detail::SharedVerdict> inbox_;
+  std::vector<Verdict> inbox_;
   Time now_ = 0;
   Time last_pass_ = -1;
 };

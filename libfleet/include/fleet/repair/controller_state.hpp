@@ -45,6 +45,7 @@ struct ControllerState {
     const auto add_contract = [this](const Response& response) {
       if (response.drain) contracts_.emplace(&response, response.drain->over(policy.drain));
     };
+    for (const Rung& rung : policy.ladder) migrates_ |= rung.migrates;
     for (const Rule& rule : policy.rules) add_contract(rule.response);
     for (const VerdictClass& each : policy.classes) add_contract(each.response);
   }
@@ -70,7 +71,7 @@ struct ControllerState {
   }
 
   [[nodiscard]] Planner::Situation situation(NodeId node) const {
-    return {node, journal.now, view.has_spare_for(node, spares_claimed)};
+    return {node, journal.now, migrates_ && view.has_spare_for(node, spares_claimed)};
   }
 
   [[nodiscard]] const DrainContract& contract_of(const Case& work) const {
@@ -79,7 +80,7 @@ struct ControllerState {
     return response.drain ? contracts_.at(&response) : policy.drain;
   }
 
-  /// Call it when the node's state or case has changed.
+  /// Call it when the node's case has changed.
   void recount(NodeId node) {
     guards.recount(node, records[node]);
     domain_needs.recount(node, records, work_queue);
@@ -91,7 +92,7 @@ struct ControllerState {
     NodeRecord& record = records[node];
     const Response& response = response_of(*verdict, policy);
     drop_case(node);
-    record.work.verdict = verdict;
+    record.work.verdict = kept(verdict);
     record.work.opened = journal.now;
     record.work.goal = goal_of(response.then);
     record.work.severity = response.severity;
@@ -219,6 +220,7 @@ struct ControllerState {
   }
 
   std::map<const Response*, DrainContract> contracts_;  ///< Only looked up, never walked.
+  bool migrates_ = false;                               ///< Some rung does.
 };
 
 }  // namespace fleet::detail

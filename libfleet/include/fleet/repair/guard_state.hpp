@@ -69,6 +69,8 @@ class GuardState {
         except_(guard.except, policy.xids, fleet, names),
         plain_(guard.is_plain()),
         asks_jobs_(asks_jobs(guard.match) || asks_jobs(guard.except)),
+        steady_(!asks_jobs_ && !guard.only_automatic && guard.of != ShareOf::unhealthy),
+        counts_(guard.counts),
         alert_scope_(guard.each_alert ? fleet.size() : 0, no_id) {
     for (Id id = 0; !guard.labels.empty() && id < fleet.groups.size(); ++id) {
       const auto [scope, nodes] = partition.groups[id];
@@ -77,7 +79,7 @@ class GuardState {
     ExpressionTest selected(guard.when, {&policy.xids, &fleet, &names});
     for (NodeId node = 0; !guard.when.empty() && node < fleet.size(); ++node) {
       if (!fits_labels(guard.labels, fleet.group(node).labels) ||
-          selected({.node = node}, FleetView{}, {}))
+          selected({.node = node}, FleetView{}, {}).holds)
         continue;
       nodes_[node] = outside;
       unselected_.push_back(node);
@@ -133,9 +135,30 @@ class GuardState {
     put(verdict.subject, suspected, verdict.stage == Stage::suspected && covers(&verdict));
   }
 
+  /// Under `each_alert`, moves the node to the scope of its case's alert. By then no guard holds
+  /// it.
+  [[gnu::noinline]] void follow_alert(NodeId node, const Case& work) {
+    const Id part = partition_.of(node);
+    const auto [found, fresh] = alert_scopes_.try_emplace({part, alert_type(work.verdict->signal)},
+                                                          static_cast<Id>(scopes.size()));
+    if (fresh) add_scope(part);
+    if (found->second == alert_scope_[node]) return;
+    if (put(node, counted, false) != 0 && !has_window()) --scope_of(node).count;
+    alert_scope_[node] = found->second;
+  }
+
+  /// Whether a node's move can change the count, if nothing else of its case has changed.
+  [[nodiscard]] bool minds(State from, State to) const {
+    return !steady_ || counts_.contains(from) != counts_.contains(to);
+  }
+
+  /// Whether `recount` would find nothing to do, as it mostly does for a Healthy node.
+  [[nodiscard]] bool ignores(NodeId node, State state) const {
+    return steady_ && nodes_[node] == 0 && !counts_.contains(state);
+  }
+
   /// Brings the count up to date with the node, and returns by how much it changed.
   int recount(NodeId node, const NodeRecord& record, Time now) {
-    if (spec.each_alert) follow_alert(node, record.work);
     const bool in_case =
         record.work.open() && spec.counts.contains(record.state) && covers(node, record.work);
     const bool suspect = has(node, suspected) && !has(node, outside);
@@ -177,6 +200,7 @@ class GuardState {
   /// For state that was saved with other nodes in the fleet.
   void fit_to(const Fleet& fleet) {
     nodes_.resize(fleet.size());
+    steady_ = false;  // A node's labels may have changed in the middle of its case.
     for (NodeId node = 0; node < fleet.size(); ++node) put(node, outside, false);
     for (const NodeId node : unselected_) put(node, outside, true);
     if (spec.each_alert) alert_scope_.resize(fleet.size(), no_id);
@@ -193,7 +217,9 @@ class GuardState {
 
   void forget(NodeId node) { put(node, suspected, false); }
 
-  void fields(auto& archive) { archive(scopes, nodes_, waited, alert_scope_, alert_scopes_); }
+  void fields(auto& archive) {
+    archive(scopes, nodes_, steady_, waited, alert_scope_, alert_scopes_);
+  }
 
   const Guard& spec;
   std::vector<GuardScope> scopes;  ///< By the value of `per`, and then by alert as each appears.
@@ -223,19 +249,6 @@ class GuardState {
     scope.exempt = size < spec.min_nodes;
   }
 
-  /// Moves the node to the scope of its case's alert. By then no guard holds it.
-  void follow_alert(NodeId node, const Case& work) {
-    if (!work.verdict || std::exchange(followed_, work.verdict->serial) == work.verdict->serial)
-      return;
-    const Id part = partition_.of(node);
-    const auto [found, fresh] = alert_scopes_.try_emplace({part, alert_type(work.verdict->signal)},
-                                                          static_cast<Id>(scopes.size()));
-    if (fresh) add_scope(part);
-    if (found->second == alert_scope_[node]) return;
-    if (put(node, counted, false) != 0 && !has_window()) --scope_of(node).count;
-    alert_scope_[node] = found->second;
-  }
-
   bool covers(NodeId node, const Case& work) {
     if (spec.each_alert && !work.verdict) return false;
     // Gates and breakers take what they count for a sign of trouble.
@@ -245,7 +258,7 @@ class GuardState {
     return !has(node, outside) && covers(work.verdict.get());
   }
 
-  bool covers(const Verdict* verdict) {
+  [[gnu::noinline]] bool covers(const Verdict* verdict) {
     if (verdict == nullptr) return spec.rules.empty() && spec.match.empty();
     if (!spec.rules.empty() && !covers_rule_[verdict->rule]) return false;
     // One verdict is asked about at each step of its repair.
@@ -273,9 +286,10 @@ class GuardState {
   Matcher except_;
   bool plain_;
   bool asks_jobs_;
+  bool steady_;  ///< While a case stays the same, only the node's state decides whether it counts.
+  EnumSet<State> counts_;  ///< As in `spec`, and nearer.
   bool matches_ = false;
-  std::uint64_t matched_ = 0;    ///< The serial of the verdict that `matches_` is of,
-  std::uint64_t followed_ = 0;   ///< and of the last that `follow_alert` saw.
+  std::uint64_t matched_ = 0;    ///< The serial of the verdict that `matches_` is of.
   std::vector<Id> alert_scope_;  ///< By node, under `each_alert`.
   std::map<std::pair<Id, std::uint64_t>, Id> alert_scopes_;
 };

@@ -36,12 +36,8 @@ class Guards {
   /// Those that concern the node, in order, so that a guard for each pool costs no more than one.
   const std::vector<GuardState*>& of(NodeId node) {
     auto& listed = by_group_[fleet_.group_of[node]];
-    if (listed) return *listed;
-    std::vector<GuardState*>& list = listed.emplace();
-    for (GuardState& guard : guards_) {
-      if (guard.concerns(fleet_.group(node).labels)) list.push_back(&guard);
-    }
-    return list;
+    if (!listed) listed = concerning(fleet_.group(node).labels);
+    return *listed;
   }
 
   /// The first guard that refuses the move, or `no_id`.
@@ -61,7 +57,8 @@ class Guards {
   /// Whether the move must wait for the node's place in the pass: others are queued for it, or a
   /// gate has yet to count the rest of this pass's verdicts.
   bool contested(NodeId node, const Case& work, State to) {
-    return std::ranges::any_of(of(node), [&](GuardState* guard) {
+    const std::vector<GuardState*>& guards = of(node);
+    return std::any_of(guards.begin(), guards.end(), [&](GuardState* guard) {
       return (guard->spec.kind == GuardKind::gate || guard->scope_of(node).held > 0) &&
              guard->governs(node, work, to);
     });
@@ -75,7 +72,17 @@ class Guards {
   }
 
   [[gnu::noinline]] void recount(NodeId node, const NodeRecord& record) {
-    for (GuardState* guard : of(node)) recount(*guard, node, record);
+    for (GuardState* guard : of(node)) {
+      if (guard->spec.each_alert && record.work.verdict) guard->follow_alert(node, record.work);
+      if (!guard->ignores(node, record.state)) recount(*guard, node, record);
+    }
+  }
+
+  /// As `recount`, where only the node's state has changed.
+  void moved(NodeId node, const NodeRecord& record, State from) {
+    for (GuardState* guard : of(node)) {
+      if (guard->minds(from, record.state)) recount(*guard, node, record);
+    }
   }
 
   /// For a verdict that sets or clears its node's mark as a suspect.
@@ -229,7 +236,16 @@ class Guards {
     return static_cast<Id>(&guard - guards_.data());
   }
 
-  void recount(GuardState& guard, NodeId node, const NodeRecord& record) {
+  [[gnu::noinline]] std::vector<GuardState*> concerning(const Labels& labels) {
+    std::vector<GuardState*> list;
+    for (GuardState& guard : guards_) {
+      if (guard.concerns(labels)) list.push_back(&guard);
+    }
+    return list;
+  }
+
+  [[gnu::noinline, gnu::flatten]] void recount(GuardState& guard, NodeId node,
+                                               const NodeRecord& record) {
     const Guard& spec = guard.spec;
     const bool limit_grew = spec.of == ShareOf::unhealthy && guard.rescale(node, record);
     const int change = guard.recount(node, record, journal_.now);

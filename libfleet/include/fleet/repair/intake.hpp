@@ -127,7 +127,7 @@ inline void enqueue(ControllerState& state, const SharedVerdict& verdict) {
                       state.planner.asked(&each)};
   };
   SharedVerdict& queued = state.records[verdict->subject].queued;
-  if (!queued || weight(*verdict) > weight(*queued)) queued = verdict;
+  if (!queued || weight(*verdict) > weight(*queued)) queued = kept(verdict);
 }
 
 inline void act_on_node(ControllerState& state, const SharedVerdict& verdict,

@@ -26,7 +26,7 @@ class Journal {
     decision.subject = decision.node = node;
     decision.reason = reason;
     if (verdict) {
-      decision.verdict = verdict;
+      if (attaches_verdicts) decision.verdict = verdict;
       if (verdict->rule != no_id) decision.rule = policy_.rules[verdict->rule].name;
     }
     return decision;
@@ -38,6 +38,7 @@ class Journal {
   }
 
   Time now = 0;
+  bool attaches_verdicts = true;
   ControllerOutput* out = nullptr;
 
  private:

@@ -196,7 +196,8 @@ inline void enter_state(ControllerState& state, NodeId node, State from, Time de
     state.journal.out->passed.push_back(node);
   }
   if (move.ends_case) return end_case(state, node);
-  state.recount(node);
+  state.guards.moved(node, record, from);
+  state.domain_needs.recount(node, state.records, state.work_queue);
   state.guards.release(node, work);
   enter_state(state, node, from, deadline);
 }

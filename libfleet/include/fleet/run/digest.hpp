@@ -2,17 +2,14 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "fleet/kernel/hash.hpp"
 #include "fleet/model/decision.hpp"
 
 namespace fleet::detail {
-
-constexpr std::uint64_t fold(std::uint64_t hash, std::uint64_t bits) {
-  hash = (hash ^ bits) * 0x9e3779b97f4a7c15ULL;
-  return hash ^ (hash >> 32U);
-}
 
 /// Little-endian on any CPU; compilers make it one load.
 constexpr std::uint64_t four_bytes(const char* text) {
@@ -54,8 +51,13 @@ class Digest {
   /// The kinds of format version 1. One added later must not change a saved digest.
   static constexpr bool covers(Event event) { return event <= Event::checkpoint; }
 
-  void add(const Decision& decision, const Vocabulary& names, const Fleet& fleet) {
-    const auto line = spelled<Hashes>(decision, names, fleet, Hasher{});
+  Digest(const Vocabulary& names, const Fleet& fleet) : names_(names), fleet_(fleet) {}
+
+  void add(const Decision& decision) {
+    if (nodes_.empty()) hash_nodes();
+    const auto line = spelled<Hashes>(decision, names_, fleet_, Hasher{}, [this](NodeId node) {
+      return node < nodes_.size() ? nodes_[node] : hash_word({});
+    });
     std::uint64_t hash =
         fold(static_cast<std::uint64_t>(line.at), static_cast<std::uint64_t>(line.step));
     hash = fold(fold(hash, line.event), line.subject);
@@ -83,6 +85,13 @@ class Digest {
     }
   };
 
+  [[gnu::noinline]] void hash_nodes() {
+    for (const std::string& name : names_.nodes.all()) nodes_.push_back(hash_word(name));
+  }
+
+  const Vocabulary& names_;
+  const Fleet& fleet_;
+  std::vector<std::uint64_t> nodes_;  ///< The hashes of their names, which nearly every line has.
   std::uint64_t state_ = fnv_offset;
 };
 

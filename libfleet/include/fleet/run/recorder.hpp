@@ -19,6 +19,7 @@ class Recorder {
            const std::vector<Sink*>& sinks, bool digests)
       : ledger(scenario, truth),
         invariants(policy, scenario.fleet, scenario.initial),
+        digest(scenario.names, scenario.fleet),
         scenario_(scenario),
         sinks_(sinks),
         digests_(digests) {
@@ -35,7 +36,6 @@ class Recorder {
   }
 
   void prefetch(NodeId node) const {
-    detail::prefetch(scenario_.names.nodes.all()[node]);
     ledger.prefetch(node);
     invariants.prefetch(node);
   }
@@ -79,8 +79,7 @@ class Recorder {
     last = decision.at;
     ledger.record(decision);
     invariants.check(decision);
-    if (digests_ && Digest::covers(decision.event))
-      digest.add(decision, scenario_.names, scenario_.fleet);
+    if (digests_ && Digest::covers(decision.event)) digest.add(decision);
     for (Sink* sink : sinks_) sink->decision(decision);
   }
 

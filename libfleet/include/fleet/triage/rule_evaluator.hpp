@@ -57,32 +57,23 @@ class RuleEvaluator {
     return verdict_class == no_id ? rule_->response : policy_->classes[verdict_class].response;
   }
 
-  /// Whether it keeps a count for each node or job, which are too many for the processor's cache.
-  [[nodiscard]] bool counts_widely() const {
-    return counts_ && (scope_.per() == Scope::Per::node || scope_.per() == Scope::Per::job);
-  }
-
+  /// For a rule that counts for each node or job.
   [[gnu::always_inline]] void prefetch(const Signal& signal) const {
-    // A kind that it has never counted gets bucket 0, since a branch on the kind would cost more.
-    const Id bucket = signal.*own_bucket_ * static_cast<Id>(kinds_.contains(signal.kind));
+    const Id bucket = signal.*own_bucket_;
     counter_.prefetch(bucket);
-    if (!silent_until_.empty()) {
-      detail::prefetch(silent_until_[std::min<std::size_t>(bucket, silent_until_.size() - 1)]);
-    }
+    if (bucket < silent_until_.size()) detail::prefetch(silent_until_[bucket]);
   }
 
   /// Counts the signal. Returns `no_id` if the count does not hold. Otherwise `decide` must follow
   /// with the result: the bucket, or `SoleLinks::several` if the signal has yet to count on each.
-  [[gnu::noinline, gnu::flatten]] Id count(const Signal& signal) {
-    if (route_ == Route::own_count) {
-      kinds_.insert(signal.kind);
-      return counter_.add(signal.*own_bucket_, signal);
+  [[gnu::always_inline]] Id count(const Signal& signal) {
+    Id bucket = signal.*own_bucket_;
+    if (route_ != Route::own_count) {
+      if (route_ != Route::link_count || !sole_links_.listed()) return count_slowly(signal);
+      bucket = sole_links_.of(signal.node);
+      if (bucket >= SoleLinks::several) return bucket;
     }
-    if (route_ == Route::link_count && sole_links_.listed()) {
-      const PartId link = sole_links_.of(signal.node);
-      return link >= SoleLinks::several ? link : counter_.add(link, signal);
-    }
-    return count_slowly(signal);
+    return counter_.add(bucket, signal);
   }
 
   /// Returns whether the rule decides the signal.
@@ -128,8 +119,8 @@ class RuleEvaluator {
     return probe;
   }
 
-  void passed_test(NodeId node) {
-    if (rule_->count && rule_->count->distinct == Distinct::job) forget_counts(node);
+  void forget_counts(NodeId node) {
+    scope_.each_own(node, [&](Id bucket) { counter_.forget(bucket); });
   }
 
   void replaced(NodeId node) {
@@ -151,9 +142,8 @@ class RuleEvaluator {
     if (silences_jobs && job < silent_until_.size()) silent_until_[job] = 0;
   }
 
+  void keep_no_evidence() { counter_.keeps_evidence = false; }
   void fields(auto& archive) { archive(scope_, counter_, links_, silent_until_); }
-
-  bool keeps_evidence = true;
 
  private:
   /// The two common kinds of count have fast paths.
@@ -174,7 +164,8 @@ class RuleEvaluator {
   [[nodiscard]] Route route() const {
     if (!counts_) return Route::other;
     if (scope_.per() == Scope::Per::link) return Route::link_count;
-    return counts_widely() && then_ != Then::blame_link ? Route::own_count : Route::other;
+    const bool own = scope_.per() == Scope::Per::node || scope_.per() == Scope::Per::job;
+    return own && then_ != Then::blame_link ? Route::own_count : Route::other;
   }
 
   [[gnu::noinline]] Id count_slowly(const Signal& signal) {
@@ -188,10 +179,6 @@ class RuleEvaluator {
 
   Id count_in(Id bucket, const Signal& signal) {
     return counts_ ? counter_.add(bucket, signal) : bucket;
-  }
-
-  void forget_counts(NodeId node) {
-    scope_.each_own(node, [&](Id bucket) { counter_.forget(bucket); });
   }
 
   /// A flap does not say which of its node's links it was on, so it counts on each.
@@ -263,7 +250,7 @@ class RuleEvaluator {
     const Then then = response(lifted).then;
     if (then == Then::ignore) return;
     out.push_back(make_verdict(hit, lifted, blamed(then, hit.signal, hit.bucket)));
-    if (keeps_evidence) add_evidence(hit, out.back());
+    add_evidence(hit, out.back());
   }
 
   [[nodiscard]] Verdict make_verdict(const Hit& hit, Id verdict_class,
@@ -272,7 +259,8 @@ class RuleEvaluator {
   }
 
   void add_evidence(const Hit& hit, Verdict& verdict) const {
-    if (counts_) counter_.add_evidence(hit.bucket, hit.signal.at, verdict);
+    if (counts_ && counter_.keeps_evidence)
+      counter_.add_evidence(hit.bucket, hit.signal.at, verdict);
   }
 
   const Policy* policy_;
@@ -286,8 +274,7 @@ class RuleEvaluator {
   bool passes_on_;
   Route route_;
   bool topic_is_bucket_;
-  EnumSet<SignalKind> kinds_;  ///< That it has counted.
-  Id Signal::*own_bucket_;     ///< Of a count for each node or job.
+  Id Signal::*own_bucket_;  ///< Of a count for each node or job.
   Duration report_every_;
   Counter counter_;
   SoleLinks sole_links_;

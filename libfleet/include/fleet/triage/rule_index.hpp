@@ -1,16 +1,17 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <map>
+#include <memory>
 #include <optional>
-#include <span>
 #include <utility>
 #include <vector>
 
+#include "fleet/kernel/key_ids.hpp"
 #include "fleet/model/matcher.hpp"
-#include "fleet/model/policy.hpp"
+#include "fleet/model/verdict.hpp"
 
 namespace fleet::detail {
 
@@ -26,53 +27,67 @@ class RuleIndex {
     std::uint8_t reach = 0;  ///< What a match means for the signal.
   };
 
+  /// In the policy's order. It lasts as long as the index.
+  struct Candidates {
+    std::vector<Candidate> usual;
+    std::vector<Candidate> for_unmatched;
+  };
+
   /// Bits of `Candidate::reach`: some rule matches, and one does that can close the signal.
   static constexpr std::uint8_t matched = 1, claimed = 2;
 
   /// `filtered` says, by rule, whether it has a filter.
   RuleIndex(const Policy& policy, const Fleet& fleet, const Vocabulary& names,
-            std::vector<bool> filtered)
-      : policy_(&policy), fleet_(&fleet), names_(&names), filtered_(std::move(filtered)) {}
+            const FleetView& view, std::vector<bool> filtered)
+      : policy_(&policy),
+        fleet_(&fleet),
+        names_(&names),
+        view_(&view),
+        filtered_(std::move(filtered)) {}
 
-  /// In the policy's order, without the rules for `unmatched` signals; valid until the next call.
-  [[gnu::always_inline]] std::span<const Candidate> candidates(const Signal& signal) {
-    Range range = plain_[kind_of(signal)];
-    if (!is_plain(signal) || range.first == no_id) range = look_up(signal);
-    return {candidates_.data() + range.first, range.size};
+  [[gnu::always_inline]] const Candidates& of(const Signal& signal) {
+    const bool plain = (signal.name & signal.source & signal.detail) == no_id &&
+                       (signal.code | signal.action) == 0;
+    if (!plain) return look_up(signal, no_id, {});
+    const Candidates*& known = plain_[kind_of(signal)];
+    if (known == nullptr) known = &look_up(signal, no_id, {});
+    return *known;
+  }
+
+  /// For a signal that the rule `by` has raised, or with `no_id` for an observed one.
+  [[gnu::noinline]] const Candidates& look_up(const Signal& signal, Id by, const Raised& raised) {
+    const Id flags = (Attributes(signal, *names_).empty() ? 0 : 1) + (raised.copy ? 2 : 0);
+    const Id type =
+        types_.intern({pair_key(signal.action << 12U | flags << 8U | kind_of(signal), signal.code),
+                       pair_key(signal.name, signal.source), pair_key(by, raised.name),
+                       pair_key(raised.source, raised.action)});
+    if (type == by_type_.size())
+      by_type_.push_back(std::make_unique<Candidates>(list(signal, by, raised)));
+    return *by_type_[type];
   }
 
   /// For a candidate that is not certain.
-  [[gnu::noinline]] bool fits(const Candidate& candidate, const Signal& signal,
-                              const FleetView& view, const Rewording& words) {
-    if (matchers_.empty()) make_matchers();  // After a restart, a raised signal may come first.
+  bool fits(const Candidate& candidate, const Signal& signal, const Rewording& words) {
     Matchers& rule = matchers_[candidate.rule];
-    if (candidate.neighbour) return rule.unless && (*rule.unless)(signal, view, words);
-    return rule.match(signal, view, words) && !rule.except(signal, view, words);
+    if (candidate.neighbour) return rule.unless && (*rule.unless)(signal, *view_, words);
+    return rule.match(signal, *view_, words) && !rule.except(signal, *view_, words);
+  }
+
+  /// The rules that have been candidates for a signal of this kind, and that count for each node or
+  /// job. So many counts lie outside the processor's cache.
+  [[nodiscard]] const std::vector<Id>& counting_widely(SignalKind kind) const {
+    return counting_widely_[static_cast<std::size_t>(kind)];
   }
 
  private:
-  struct Range {
-    Id first = no_id;
-    Id size = 0;
-  };
   struct Matchers {
     Matcher match;
     Matcher except;
     std::optional<Matcher> unless;
   };
 
-  static bool is_plain(const Signal& signal) { return signal.code == 0 && signal.name == no_id; }
-  static std::size_t kind_of(const Signal& signal) {
-    return 8 * static_cast<std::size_t>(signal.kind) + 2 * std::size_t{signal.fatal} +
-           (signal.outage ? 1 : 0);
-  }
-
-  [[gnu::noinline]] Range look_up(const Signal& signal) {
-    Range& range = is_plain(signal)
-                       ? plain_[kind_of(signal)]
-                       : others_[{kind_of(signal), pair_key(signal.code, signal.name)}];
-    if (range.first == no_id) range = list(signal);
-    return range;
+  static Id kind_of(const Signal& signal) {
+    return 8 * static_cast<Id>(signal.kind) + 2 * Id{signal.fatal} + (signal.outage ? 1 : 0);
   }
 
   void make_matchers() {
@@ -86,34 +101,62 @@ class RuleIndex {
     }
   }
 
-  Range list(const Signal& signal) {
+  /// The first rule that sees what `by` raises.
+  [[nodiscard]] Id first_after(Id by) const {
+    if (by == no_id) return 0;
+    const std::optional<Raise>& raise = policy_->rules[by].raise;
+    Id last_skipped = by;
+    for (Id id = by; raise && !raise->after.empty() && id < policy_->rules.size(); ++id) {
+      if (policy_->rules[id].name == raise->after) last_skipped = id;
+    }
+    return last_skipped + 1;
+  }
+
+  [[gnu::noinline]] Candidates list(const Signal& signal, Id by, const Raised& raised) {
     using enum Matcher::Fit;
     if (matchers_.empty()) make_matchers();
-    const auto first = static_cast<Id>(candidates_.size());
-    for (Id rule = 0; rule < matchers_.size(); ++rule) {
-      std::optional<Matcher>& unless = matchers_[rule].unless;
-      const auto neighbour = unless ? unless->by_type(signal, true) : no;
-      if (neighbour != no) candidates_.push_back({rule, true, neighbour == yes});
-      const auto match = matchers_[rule].match.by_type(signal, true);
-      const auto except = matchers_[rule].except.by_type(signal, true);
+    const Rewording words = raised.words(*policy_);
+    Candidates found;
+    for (Id rule = first_after(by); rule < matchers_.size(); ++rule) {
+      Matchers& matchers = matchers_[rule];
       const Rule& spec = policy_->rules[rule];
-      if (match != no && except != yes && !spec.unmatched) {
-        const bool certain = match == yes && except == no;
-        const std::uint8_t reach = spec.passes_on() ? matched : matched | claimed;
-        candidates_.push_back({rule, false, certain, certain && !filtered_[rule], reach});
-      }
+      const auto neighbour =
+          matchers.unless ? matchers.unless->by_report(signal, *view_, words) : no;
+      if (neighbour != no) found.usual.push_back({rule, true, neighbour == yes});
+      // A copy is not copied again, so that the work stays linear.
+      if (raised.copy && spec.raise && !spec.raise->replaces) continue;
+      const auto match = matchers.match.by_report(signal, *view_, words);
+      const auto except = match == no ? yes : matchers.except.by_report(signal, *view_, words);
+      if (except == yes) continue;
+      const bool certain = match == yes && except == no;
+      const std::uint8_t reach = spec.passes_on() ? matched : matched | claimed;
+      (spec.unmatched ? found.for_unmatched : found.usual)
+          .push_back({rule, false, certain, certain && !filtered_[rule], reach});
+      note_count(rule, signal.kind);
     }
-    return {first, static_cast<Id>(candidates_.size()) - first};
+    return found;
+  }
+
+  void note_count(Id rule, SignalKind kind) {
+    constexpr std::size_t most_worth_fetching = 8;
+    const std::optional<Count>& count = policy_->rules[rule].count;
+    std::vector<Id>& known = counting_widely_[static_cast<std::size_t>(kind)];
+    if (count && (count->per == "node" || count->per == "job") &&
+        known.size() < most_worth_fetching && std::count(known.begin(), known.end(), rule) == 0) {
+      known.push_back(rule);
+    }
   }
 
   const Policy* policy_;
   const Fleet* fleet_;
   const Vocabulary* names_;
+  const FleetView* view_;
   std::vector<bool> filtered_;
   std::vector<Matchers> matchers_;
-  std::vector<Candidate> candidates_;
-  std::array<Range, 8 * signal_kind_names.size()> plain_;
-  std::map<std::pair<std::size_t, std::uint64_t>, Range> others_;
+  KeyIds<4> types_;
+  std::vector<std::unique_ptr<Candidates>> by_type_;
+  std::array<const Candidates*, 8 * signal_kind_names.size()> plain_{};
+  std::array<std::vector<Id>, signal_kind_names.size()> counting_widely_;
 };
 
 }  // namespace fleet::detail

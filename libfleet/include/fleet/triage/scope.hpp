@@ -77,6 +77,7 @@ class Scope {
   /// Visits the buckets that are the node's alone.
   void each_own(NodeId node, const auto& visit) const {
     if (per_ == Per::node) visit(node);
+    if (own_.empty()) return;
     const auto end = own_.lower_bound({node + 1});
     for (auto own = own_.lower_bound({node}); own != end; ++own) visit(own->second);
   }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <set>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -28,15 +29,14 @@ class Triage {
         view_(&view),
         evaluators_(make_evaluators(policy, fleet, names)),
         filters_(policy, fleet, evaluators_),
-        index_(policy, fleet, names, filters_.filtered()),
+        index_(policy, fleet, names, view, filters_.filtered()),
         history_(policy.classes),
         shadow_history_(policy.classes),
         uses_(policy.rules.size()) {
-    for (const detail::RuleEvaluator& evaluator : evaluators_) {
-      if (evaluator.counts_widely()) wide_.push_back(&evaluator);
-    }
-    for (Id rule = 0; rule < policy.rules.size(); ++rule) {
-      if (policy.rules[rule].unmatched) for_unmatched_.push_back(rule);
+    for (Id id = 0; id < policy.rules.size(); ++id) {
+      const Rule& rule = policy.rules[id];
+      if (rule.count || rule.report_every > 0) remembering_.push_back(id);
+      if (rule.count && rule.count->distinct == Distinct::job) counting_jobs_.push_back(id);
     }
   }
   Triage(Triage&&) = default;
@@ -59,12 +59,12 @@ class Triage {
   /// in the processor's cache by then. It changes no verdict.
   [[gnu::always_inline]] void prefetch(const Signal& signal) const {
     detail::prefetch(fleet_->group_of[signal.node]);
-    for (const detail::RuleEvaluator* evaluator : wide_) evaluator->prefetch(signal);
+    for (const Id rule : index_.counting_widely(signal.kind)) evaluators_[rule].prefetch(signal);
   }
 
-  /// Verdicts then lack their `evidence` and `count`, which only explain them.
+  /// Call it first. Verdicts then lack their `evidence` and `count`, which only explain them.
   void keep_no_evidence() {
-    for (detail::RuleEvaluator& evaluator : evaluators_) evaluator.keeps_evidence = false;
+    for (detail::RuleEvaluator& evaluator : evaluators_) evaluator.keep_no_evidence();
   }
 
   /// `never` when nothing is pending.
@@ -89,7 +89,7 @@ class Triage {
 
   /// The node forgets its counts of distinct jobs. A job keeps its nodes.
   void passed_test(NodeId node) {
-    for (detail::RuleEvaluator& evaluator : evaluators_) evaluator.passed_test(node);
+    for (const Id rule : counting_jobs_) evaluators_[rule].forget_counts(node);
   }
 
   /// The node is back in service, so what it reports next is no repeat.
@@ -97,14 +97,14 @@ class Triage {
 
   /// New hardware: the node forgets its own counts and history.
   void replaced(NodeId node) {
-    for (detail::RuleEvaluator& evaluator : evaluators_) evaluator.replaced(node);
+    for (const Id rule : remembering_) evaluators_[rule].replaced(node);
     filters_.replaced(node);
     history_.forget(node);
     shadow_history_.forget(node);
   }
 
   void forget_job(JobId job) {
-    for (detail::RuleEvaluator& evaluator : evaluators_) evaluator.forget_job(job);
+    for (const Id rule : remembering_) evaluators_[rule].forget_job(job);
   }
 
   /// As `Policy::rules`.
@@ -198,42 +198,43 @@ class Triage {
   };
   static constexpr Raised as_observed{};
 
+  using Candidate = detail::RuleIndex::Candidate;
+
   [[gnu::noinline]] void apply_rules(const Signal& signal, std::vector<Verdict>& out) {
+    const auto& [usual, for_unmatched] = index_.of(signal);
     Passage passage{++arrivals_};
-    std::uint8_t reach = 0;
-    for (const detail::RuleIndex::Candidate& candidate : index_.candidates(signal)) {
+    pass(usual, signal, passage, out);
+    if ((passage.reach & detail::RuleIndex::claimed) != 0) return;
+    if (passage.reach == 0) ++unmatched_;
+    if (!for_unmatched.empty() && !passage.replaced)
+      pass_again(for_unmatched, signal, passage, out);
+  }
+
+  [[gnu::always_inline]] void pass(std::span<const Candidate> candidates, const Signal& signal,
+                                   Passage& passage, std::vector<Verdict>& out) {
+    for (const Candidate& candidate : candidates) {
       const Id rule = candidate.rule;
       if (!candidate.direct && !reaches_count(candidate, signal, passage, out)) continue;
-      reach |= candidate.reach;
+      passage.reach |= candidate.reach;
       ++uses_[rule].matched;
       const Id counted = evaluators_[rule].count(signal);
-      if (counted == no_id) continue;
+      // On several links it has yet to count, whether or not it may decide.
+      if (counted == no_id || (!passage.open && counted != detail::SoleLinks::several)) continue;
       decide(rule, signal, counted, signal.at, passage, out);
       if (passage.replaced) break;
     }
-    reach |= passage.reach;
-    if (reach == 0) ++unmatched_;
-    if ((reach & detail::RuleIndex::claimed) == 0 && !for_unmatched_.empty()) {
-      for (const Id rule : for_unmatched_) apply_rule(rule, signal, passage, out);
-    }
   }
 
-  /// The slow way, for a signal that the index does not list the rule for.
-  [[gnu::noinline]] void apply_rule(Id rule, const Signal& signal, Passage& passage,
-                                    std::vector<Verdict>& out) {
-    if (passage.replaced || !reaches_count({rule}, signal, passage, out)) return;
-    ++uses_[rule].matched;
-    const Id counted = evaluators_[rule].count(signal);
-    if (counted != no_id) decide(rule, signal, counted, signal.at, passage, out);
+  [[gnu::noinline]] void pass_again(std::span<const Candidate> candidates, const Signal& signal,
+                                    Passage& passage, std::vector<Verdict>& out) {
+    pass(candidates, signal, passage, out);
   }
 
   /// Takes a signal through the rest of a rule's match, and through its filters.
-  [[gnu::noinline]] bool reaches_count(const detail::RuleIndex::Candidate& candidate,
-                                       const Signal& signal, Passage& passage,
-                                       std::vector<Verdict>& out) {
+  [[gnu::noinline]] bool reaches_count(const Candidate& candidate, const Signal& signal,
+                                       Passage& passage, std::vector<Verdict>& out) {
     const Id rule = candidate.rule;
-    if (!candidate.certain &&
-        !index_.fits(candidate, signal, *view_, passage.raised->words(*policy_))) {
+    if (!candidate.certain && !index_.fits(candidate, signal, passage.raised->words(*policy_))) {
       return false;
     }
     if (candidate.neighbour) {
@@ -287,7 +288,7 @@ class Triage {
     raise(rule, signal, now, *passage.raised, out);
   }
 
-  /// Only later rules see the copy, and it is not copied again, so that the work stays linear.
+  /// Only later rules see the copy.
   [[gnu::noinline]] void raise(Id by, Signal signal, Time now, Raised raised,
                                std::vector<Verdict>& out) {
     static const Raise no_change;
@@ -296,16 +297,7 @@ class Triage {
     signal.at = now;
     raised.apply(by, change, signal);
     Passage passage{++arrivals_, &raised};
-    Id last_skipped = by;
-    for (Id id = by; !change.after.empty() && id < policy_->rules.size(); ++id) {
-      if (policy_->rules[id].name == change.after) last_skipped = id;
-    }
-    for (Id id = last_skipped + 1; id < policy_->rules.size() && !passage.replaced; ++id) {
-      const Rule& rule = policy_->rules[id];
-      if (rule.unless) reaches_count({id, true}, signal, passage, out);
-      const bool copies_a_copy = raised.copy && rule.raise && !rule.raise->replaces;
-      if (!copies_a_copy && !rule.unmatched) apply_rule(id, signal, passage, out);
-    }
+    pass_again(index_.look_up(signal, by, raised).usual, signal, passage, out);
   }
 
   [[gnu::noinline]] void await_links(Id rule) {
@@ -317,13 +309,13 @@ class Triage {
   const Fleet* fleet_;
   const FleetView* view_;
   std::vector<detail::RuleEvaluator> evaluators_;
-  std::vector<const detail::RuleEvaluator*> wide_;
+  std::vector<Id> remembering_;    ///< The rules that count, or fall silent after a verdict,
+  std::vector<Id> counting_jobs_;  ///< and those that count distinct jobs.
   detail::Filters filters_;
   detail::RuleIndex index_;
   detail::ClassHistory history_;
   detail::ClassHistory shadow_history_;
   std::set<std::pair<Time, Id>> gathering_;  ///< Rules with suspect links, by due time.
-  std::vector<Id> for_unmatched_;
   std::vector<RuleUse> uses_;
   Time next_wake_ = never;
   std::uint64_t serial_ = 0;

@@ -13,117 +13,134 @@
 #include "fleet/model/verdict.hpp"
 #include "fleet/triage/scope.hpp"
 
-// Two ways to keep, for each bucket, the latest signal of each distinct value, oldest first.
+// Three ways to keep, for each bucket, the latest signal of each distinct value. The first two take
+// no allocation and no branch that is hard to predict.
 namespace fleet::detail {
 
-/// For a count that needs only a few: each bucket is a shift register in one cache line, so adding
-/// to it takes no allocation and no branch that is hard to predict.
+/// Older than any window.
+inline constexpr Time blank_time = std::numeric_limits<Time>::min();
+
+/// What `Evidence` adds to a time. It is kept apart, so that a count alone touches less memory.
+struct Provenance {
+  NodeId node = no_id;
+  JobId job = no_id;
+  NameId file = no_id;
+  std::uint32_t line = 0;
+
+  static Provenance of(const Signal& signal) {
+    return {signal.node, signal.job, signal.file, signal.line};
+  }
+  [[nodiscard]] Evidence at(Time time) const { return {time, node, job, file, line}; }
+  void fields(auto& archive) { archive(node, job, file, line); }
+};
+
+/// For a count in which a signal can repeat only the newest: each bucket is a ring of times.
+class RingWindows {
+ public:
+  static constexpr std::uint32_t longest = 16;
+
+  explicit RingWindows(std::uint32_t length) : length_(length) {}
+
+  [[nodiscard]] Id buckets() const { return static_cast<Id>(heads_.size()); }
+
+  void resize(Id buckets, bool with_provenance) {
+    heads_.resize(buckets);
+    times_.resize(first(buckets), blank_time);
+    if (with_provenance) provenance_.resize(times_.size());
+  }
+
+  [[nodiscard]] Time newest(Id bucket) const { return times_[first(bucket) + heads_[bucket]]; }
+
+  /// It takes the place of the newest if it `repeats` it, and else of the oldest. Returns the time
+  /// that is then the oldest.
+  [[gnu::always_inline]] Time push(Id bucket, Time at, const Signal& signal, bool repeats) {
+    const std::size_t start = first(bucket);
+    const std::uint32_t head = wrap(heads_[bucket] + (repeats ? 0U : 1U));
+    times_[start + head] = at;
+    if (!provenance_.empty()) provenance_[start + head] = Provenance::of(signal);
+    const Time oldest = times_[start + wrap(head + 1)];
+    heads_[bucket] = static_cast<std::uint16_t>(head);
+    return oldest;
+  }
+
+  /// An `age` of 0 is the newest.
+  [[nodiscard]] Evidence entry(Id bucket, std::uint32_t age) const {
+    const std::size_t place = first(bucket) + wrap(heads_[bucket] + length_ - age);
+    return (provenance_.empty() ? Provenance{} : provenance_[place]).at(times_[place]);
+  }
+
+  [[gnu::always_inline]] void prefetch(Id bucket) const {
+    const std::size_t start = first(bucket);
+    detail::prefetch(times_[start], times_[start + length_ - 1]);
+  }
+
+  void clear(Id bucket) { std::fill_n(&times_[first(bucket)], length_, blank_time); }
+  void fields(auto& archive) { archive(heads_, times_, provenance_); }
+
+ private:
+  [[nodiscard]] std::size_t first(Id bucket) const { return std::size_t{bucket} * length_; }
+  [[nodiscard]] std::uint32_t wrap(std::uint32_t place) const {
+    return std::min(place, place - length_);  // Short of the length, the difference is huge.
+  }
+
+  std::uint32_t length_;
+  std::vector<std::uint16_t> heads_;  ///< Where each ring has its newest.
+  std::vector<Time> times_;
+  std::vector<Provenance> provenance_;  ///< As `times_`, or empty.
+};
+
+/// For a count of a few distinct nodes or jobs: each bucket is a shift register.
 class ShortWindows {
  public:
   static constexpr std::uint32_t length = 3;
 
-  /// A blank one is older than any window.
-  struct Place {
-    Time at = std::numeric_limits<Time>::min();
-    NodeId node = no_id;
-    JobId job = no_id;
+  [[nodiscard]] Id buckets() const { return static_cast<Id>(all_.size()); }
 
-    void fields(auto& archive) { archive(at, node, job); }
-  };
-
-  struct alignas(cache_line) Window {
-    std::array<Place, length> places;
-    std::array<std::uint32_t, length> lines{};
-
-    void fields(auto& archive) { archive(places, lines); }
-  };
-
-  /// Which of the later two places hold the value that is being pushed.
-  struct Repeat {
-    unsigned middle = 0;
-    unsigned newest = 0;
-  };
-
-  /// `expected` is a guess at the number of buckets, which saves moving the table as it grows.
-  explicit ShortWindows(Id expected) : expected_(expected) {}
-
-  /// Whether a signal of this file needs no `make_room` and no `push_file`.
-  [[nodiscard]] bool ready(Id bucket, NameId file) const {
-    return bucket < buckets_ && file == only_file_;
+  void resize(Id buckets, bool with_provenance) {
+    all_.resize(buckets);
+    if (with_provenance) provenance_.resize(buckets);
   }
 
-  void make_room(Id bucket) {
-    if (bucket < buckets_) return;
-    all_.reserve(expected_);
-    buckets_ = bucket + bucket / 4 + 8;
-    if (bucket < expected_) buckets_ = std::min(buckets_, expected_);
-    all_.resize(buckets_);
+  [[nodiscard]] Time time(Id bucket, std::uint32_t age) const {
+    return all_[bucket].times[length - 1 - age];
   }
 
-  const Window& operator[](Id bucket) const { return all_[bucket]; }
-
-  /// It takes the place of its repeat, or else of the oldest.
-  void push(Id bucket, const Place& place, std::uint32_t line, Repeat repeat) {
+  /// It takes the place of the one with the same id, or else of the oldest.
+  [[gnu::always_inline]] void push(Id bucket, Time at, const Signal& signal, Id id) {
     Window& window = all_[bucket];
-    shift(window.places, place, repeat);
-    shift(window.lines, line, repeat);
+    const std::size_t is_newest = window.ids[1] == id ? 1 : 0;
+    const std::size_t is_later = is_newest | (window.ids[0] == id ? 1 : 0);
+    const auto shift = [&](auto& values, const auto& newest) {
+      values = {values[1 - is_later], values[2 - is_newest], newest};
+    };
+    window.ids = {window.ids[1 - is_newest], id};
+    shift(window.times, at);
+    if (!provenance_.empty()) shift(provenance_[bucket], Provenance::of(signal));
   }
 
-  void push_file(Id bucket, NameId file, Repeat repeat) {
-    if (first_file_ == several) first_file_ = only_file_ = file;
-    if (file == only_file_) return;
-    only_file_ = several;
-    shift(grown_to(files_, bucket, {first_file_, first_file_, first_file_}), file, repeat);
+  [[nodiscard]] Evidence entry(Id bucket, std::uint32_t age) const {
+    return (provenance_.empty() ? Provenance{} : provenance_[bucket][length - 1 - age])
+        .at(time(bucket, age));
   }
 
-  /// How many of the latest `most` are at or after `from`.
-  [[nodiscard]] std::uint32_t count(Id bucket, Time from, std::uint32_t most) const {
-    if (bucket >= buckets_) return 0;
-    std::uint32_t live = 0;
-    for (const Place& place : all_[bucket].places) live += place.at >= from ? 1 : 0;
-    return std::min(live, most);
-  }
-
-  [[nodiscard]] std::vector<Evidence> latest(Id bucket, std::uint32_t count) const {
-    std::vector<Evidence> evidence(count);
-    std::size_t index = length - count;
-    for (Evidence& each : evidence) {
-      const auto& [at, node, job] = all_[bucket].places[index];
-      const NameId file = bucket < files_.size() ? files_[bucket][index] : first_file_;
-      each = {at, node, job, file, all_[bucket].lines[index++]};
-    }
-    return evidence;
-  }
-
-  /// Takes any id, without a branch on it.
   [[gnu::always_inline]] void prefetch(Id bucket) const {
-    if (buckets_ > 0) detail::prefetch(all_[std::min(bucket, buckets_ - 1)]);
+    detail::prefetch(all_[bucket]);
+    if (!provenance_.empty()) detail::prefetch(provenance_[bucket]);
   }
 
-  void clear(Id bucket) {
-    if (bucket < buckets_) all_[bucket] = {};
-  }
-
-  void fields(auto& archive) {
-    archive(all_, first_file_, only_file_, files_);
-    buckets_ = static_cast<Id>(all_.size());
-  }
+  void clear(Id bucket) { all_[bucket] = {}; }
+  void fields(auto& archive) { archive(all_, provenance_); }
 
  private:
-  static constexpr NameId several = no_id - 1;
+  struct alignas(cache_line / 2) Window {
+    std::array<Time, length> times{blank_time, blank_time, blank_time};  ///< Oldest first.
+    std::array<Id, length - 1> ids{no_id, no_id};  ///< The oldest goes whatever its id.
 
-  template <class Value>
-  static void shift(std::array<Value, length>& values, const Value& newest, Repeat repeat) {
-    values = {values[1 - (repeat.middle | repeat.newest)], values[2 - repeat.newest], newest};
-  }
+    void fields(auto& archive) { archive(times, ids); }
+  };
 
-  Id buckets_ = 0;
-  // A window has no room for files, and most runs read only one.
-  NameId only_file_ = several;
   std::vector<Window> all_;
-  NameId first_file_ = several;
-  Id expected_;
-  std::vector<std::array<NameId, length>> files_;  ///< By bucket, from the second file on.
+  std::vector<std::array<Provenance, length>> provenance_;  ///< As `all_`, or empty.
 };
 
 /// A signal, as a long window stores it.
@@ -157,11 +174,6 @@ class LongWindows {
     first = std::ssize(queue) - static_cast<std::ptrdiff_t>(kept);
     if (2 * kept < queue.size())
       queue.erase(queue.begin(), queue.begin() + std::exchange(first, 0));
-  }
-
-  [[gnu::always_inline]] void prefetch(Id bucket) const {
-    const Occurrences held = entries(bucket);
-    if (!held.empty()) detail::prefetch(held.front(), held.back());
   }
 
   /// Null for an empty bucket.
