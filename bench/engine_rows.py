@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from measures import Tools, Unavailable, benchmark
-from processes import Process, cpu_time, infinitehbd
-from rows import AnyRow, Growth, Row
+from processes import GeneratedScenario, Process, cpu_time, infinitehbd
+from rows import AnyRow, Growth, Limit, Row
 
 BUDGETS = "--set=policy.budget.max_unavailable=1%..10%"
 SWEEP = Process(("sweep", infinitehbd, "--nodes=400", BUDGETS, "--seeds=100", "--threads=1"))
@@ -78,6 +78,23 @@ def growth(work: str, usual: Written, command: str, *options: str) -> Growth:
     return Growth(work, next(costs), next(costs))
 
 
+def backlog(racks: int) -> str:
+    """Every node waits for the one technician."""
+    return (
+        f'fleet: {{nodes: "n[1-{4 * racks}]", rack: "r[1-{racks}]", nodes_per_rack: 4}}\n'
+        "domain: rack\npolicy: as-recorded\nplay_out: 3650d\n"
+        "world: {ticket: 1m, people: {technicians: 1, hands_on: 1m, queue: whole-domain-first}}\n"
+        f'faults: {{at: 0s, nodes: "n[1-{4 * racks}]", kind: outage, cured_by: person}}\n'
+    )
+
+
+LARGE_COMPARISON = Process(
+    (
+        "compare",
+        GeneratedScenario(nodes=100_000, days=365),
+        *("--baseline=default", "--candidate=escalation", "--seeds=2", "--threads=2"),
+    )
+)
 ONE_NODE = "replay", "--nodes=10", "--quiet"
 ENGINE_ROWS: list[AnyRow] = [
     Row("Sweep of the InfiniteHBD year", SWEEP.cpu_time, "version 1.0", released_sweep, 2),
@@ -85,6 +102,8 @@ ENGINE_ROWS: list[AnyRow] = [
     growth("Distinct alerts on one node", Written(alerts, 3000, "jsonl"), *ONE_NODE),
     growth("Overlapping outages on one node", Written(outages, 3000, "jsonl"), *ONE_NODE),
     growth("Racks, with a guard for each", Written(guarded_racks, 100, "yaml"), "run", "--quiet"),
+    growth("Tickets in the crew's backlog", Written(backlog, 1000, "yaml"), "run", "--quiet"),
+    Limit("Comparison of 100,000 nodes, peak memory", LARGE_COMPARISON.peak_megabytes, 250, "MB"),
     growth(
         "Explore: nodes",
         Written(switched_fleet, 1000, "yaml"),

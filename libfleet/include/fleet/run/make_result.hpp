@@ -54,10 +54,11 @@ inline void report_tickets(const Physics& world, const Tickets& tickets, Time en
   summary[Figure::peak_ticket_backlog] = crew.backlog.peak();
 }
 
-inline double cost_of(const Prices& prices, const Jobs& jobs, Time end, const Summary& summary) {
+inline double cost_of(const Prices& prices, const Jobs& jobs, const TaskTotals& totals, Time end,
+                      const Summary& summary) {
   double cost = prices.rates.empty()
                     ? prices.gpu_hour * summary[Figure::wasted_gpu_hours].value_or(0)
-                    : waste(jobs, end, true);
+                    : waste(jobs, totals, end, true);
   for (const CostItem& item : other_costs(prices, summary)) cost += item.cost;
   return cost;
 }
@@ -94,8 +95,10 @@ inline Result make_result(const Scenario& scenario, const Policy& policy, const 
     count(Figure::missed_faults, counts.missed + world.faults().unattended());
   }
   recorder.ledger.report(summary, end, knows_truth);
-  if (!report_jobs(world.scheduler().jobs(), end, summary) ||
-      !node_time_adds_up(recorder.ledger, end, scenario.fleet.size())) {
+  const Jobs& jobs = world.scheduler().jobs();
+  const TaskTotals totals = jobs.tasks.totals(end);
+  report_jobs(jobs, totals, end, summary);
+  if (!totals.adds_up || !node_time_adds_up(recorder.ledger, end, scenario.fleet.size())) {
     recorder.invariants.report(end, "node-time does not add up", no_id);
   }
   report_tickets(scenario.world, world.tickets(), end, summary);
@@ -104,7 +107,7 @@ inline Result make_result(const Scenario& scenario, const Policy& policy, const 
     count(Figure::campaign_nodes_left, world.campaigns().nodes_left());
   }
   if (scenario.prices) {
-    summary[Figure::cost] = cost_of(*scenario.prices, world.scheduler().jobs(), end, summary);
+    summary[Figure::cost] = cost_of(*scenario.prices, jobs, totals, end, summary);
   }
   summary.digest = recorder.digest.value();
 

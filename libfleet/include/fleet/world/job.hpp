@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -85,6 +86,11 @@ struct Job {
   Segment segment;
   std::optional<Elastic> elastic;
 };
+
+/// Empty where no record names them.
+inline std::span<const NodeId> recorded_nodes(const Job& job) {
+  return job.recorded ? job.recorded->nodes : std::span<const NodeId>();
+}
 
 /// The last time that the input states of the job.
 inline Time last_time(const Job& job) {

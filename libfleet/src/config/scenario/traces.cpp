@@ -66,6 +66,7 @@ void adopt_jobs(const Records& records, const Job& usual, Time origin, Scenario&
   std::size_t too_large = 0;
   std::size_t strays = 0;
   bool rounded = false;
+  scenario.jobs.reserve(scenario.jobs.size() + records.jobs.size());
   for (const JobRecord& record : records.jobs) {
     Job job = usual;
     job.at = std::max<Time>(record.started - origin, 0);

@@ -104,7 +104,8 @@ class FaultInference {
     std::vector<Episode>& episodes = episodes_[signal.node];
     std::erase_if(episodes, [&](const Episode& each) { return each.until < signal.at; });
     if (episodes.size() > most_at_once) {
-      episodes.erase(std::ranges::min_element(episodes, {}, &Episode::until));
+      const auto ends_sooner = [](const Episode& a, const Episode& b) { return a.until < b.until; };
+      episodes.erase(std::min_element(episodes.begin(), episodes.end(), ends_sooner));
     }
     for (Episode& each : episodes) {
       const bool both_fatal = each.type->effect == Effect::kills && type.effect == Effect::kills &&

@@ -7,10 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "fleet/model/domains.hpp"
 #include "fleet/world/clock.hpp"
 #include "fleet/world/occupancy.hpp"
-#include "fleet/world/scenario.hpp"
+#include "fleet/world/people/ticket_queue.hpp"
 #include "fleet/world/shifts.hpp"
 
 namespace fleet::detail {
@@ -19,20 +18,14 @@ namespace fleet::detail {
 class Crew {
  public:
   Crew(const Scenario& scenario, Clock& clock)
-      : clock_(clock),
-        people_(scenario.world.people),
-        domains_(scenario.fleet,
-                 people_.queue == TicketOrder::whole_domain_first ? scenario.domain : ""),
-        open_in_(domains_.size()) {}
+      : clock_(clock), people_(scenario.world.people), waiting_(scenario) {}
 
   /// A ticket has been opened, or with -1 closed.
-  void count_ticket(NodeId node, int change) {
-    if (domains_.of(node) != no_id) open_in_[domains_.of(node)] += change;
-  }
+  void count_ticket(NodeId node, int change) { waiting_.count_ticket(node, change); }
 
   /// The node's ticket timer fires when the work is done.
   void request(NodeId node, Time opened, Duration work) {
-    waiting_[{opened, node}] = work;
+    waiting_.push({opened, node}, work);
     backlog.add(1, clock_.now());
     dispatch();
   }
@@ -43,7 +36,7 @@ class Crew {
   }
 
   void withdraw(NodeId node, Time opened) {
-    backlog.add(-static_cast<std::int64_t>(waiting_.erase({opened, node})), clock_.now());
+    backlog.add(waiting_.erase({opened, node}) ? -1 : 0, clock_.now());
     at_work.add(-static_cast<std::int64_t>(working_.erase({opened, node})), clock_.now());
     dispatch();
   }
@@ -55,15 +48,13 @@ class Crew {
     for (auto newest = working_.end();
          working_.size() > technicians && newest != working_.begin();) {
       if ((--newest)->second <= now) continue;  // Its timer is about to fire.
-      waiting_[newest->first] = newest->second == never ? never : newest->second - now;
+      waiting_.push(newest->first, newest->second == never ? never : newest->second - now);
       newest = working_.erase(newest);
       move_to_work(-1);
     }
     while (working_.size() < technicians && !waiting_.empty()) {
-      const auto next = first_in_line();
-      clock_.schedule(working_[next->first] = after(now, next->second),
-                      {TimerKind::ticket, false, next->first.second});
-      waiting_.erase(next);
+      const auto [key, work] = waiting_.pop();
+      clock_.schedule(working_[key] = after(now, work), {TimerKind::ticket, false, key.second});
       move_to_work(1);
     }
     if ((!waiting_.empty() || !working_.empty()) && std::exchange(change_at_, until) != until) {
@@ -84,9 +75,6 @@ class Crew {
   Occupancy at_work;
 
  private:
-  /// By when each ticket was opened, and its node.
-  using Tickets = std::map<std::pair<Time, NodeId>, Duration>;
-
   /// How many technicians there are, and until when.
   [[nodiscard]] std::pair<std::size_t, Time> on_shift() const {
     constexpr std::size_t plenty = std::numeric_limits<std::size_t>::max();
@@ -102,19 +90,6 @@ class Crew {
                               : std::pair{std::size_t{0}, shift->from};
   }
 
-  Tickets::iterator first_in_line() {
-    if (domains_.size() == 0) return waiting_.begin();
-    const auto tickets_beside = [&](const auto& entry) {
-      const Id domain = domains_.of(entry.first.second);
-      return domain == no_id ? 1 : open_in_[domain];
-    };
-    auto best = waiting_.begin();
-    for (auto next = best; next != waiting_.end() && tickets_beside(*best) > 1; ++next) {
-      if (tickets_beside(*next) < tickets_beside(*best)) best = next;
-    }
-    return best;
-  }
-
   void move_to_work(int tickets) {
     backlog.add(-tickets, clock_.now());
     at_work.add(tickets, clock_.now());
@@ -122,10 +97,8 @@ class Crew {
 
   Clock& clock_;
   const People& people_;
-  Domains domains_;  ///< Only if they order the queue.
-  std::vector<int> open_in_;
-  Tickets waiting_;  ///< With the work that is left,
-  Tickets working_;  ///< and with the time when it ends.
+  TicketQueue waiting_;
+  std::map<TicketQueue::Key, Time> working_;  ///< With the time when the work ends.
   Time change_at_ = never;
 };
 

@@ -22,13 +22,13 @@ namespace fleet::detail {
 class Allocator {
  public:
   Allocator(std::unique_ptr<Placement> placement, const Scenario& scenario, NodeTable& nodes,
-            std::vector<Task>& tasks, const Clock& clock, TruthLog& log)
+            Tasks& tasks, const Clock& clock, TruthLog& log)
       : placement_(std::move(placement)),
         nodes_(nodes),
         tasks_(tasks),
         clock_(clock),
         log_(log),
-        gpu_time_(scenario, nodes, tasks) {}
+        gpu_time_(scenario, nodes) {}
 
   [[nodiscard]] const Placement& placement() const { return *placement_; }
   [[nodiscard]] const std::vector<Id>& running() const { return running_; }
@@ -215,7 +215,7 @@ class Allocator {
 
   std::unique_ptr<Placement> placement_;
   NodeTable& nodes_;
-  std::vector<Task>& tasks_;
+  Tasks& tasks_;
   const Clock& clock_;
   TruthLog& log_;
   GpuTime gpu_time_;

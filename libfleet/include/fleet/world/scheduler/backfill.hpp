@@ -5,14 +5,14 @@
 #include <utility>
 #include <vector>
 
-#include "fleet/world/scheduler/task.hpp"
+#include "fleet/world/scheduler/tasks.hpp"
 
 namespace fleet::detail {
 
 /// The first waiting task's reservation: later ones may start only if they do not delay it.
 class Reservation {
  public:
-  Reservation(const Task& head, const std::vector<Task>& tasks, const std::vector<Id>& running,
+  Reservation(const Task& head, const Tasks& tasks, const std::vector<Id>& running,
               std::uint32_t free) {
     const std::uint32_t needed = head.least();
     if (needed <= free) return;  // It waits for particular nodes, and counting cannot help it.

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "fleet/world/clock.hpp"
-#include "fleet/world/scheduler/task.hpp"
+#include "fleet/world/scheduler/tasks.hpp"
 #include "fleet/world/truth_log.hpp"
 
 namespace fleet::detail {
@@ -60,6 +60,7 @@ class Checkpoints {
   void abandon(Task& task) {
     if (!task.orphan) return;
     task.orphan->claim = task.claim;
+    task.left_orphan = true;
     orphans_.push_back(*std::exchange(task.orphan, std::nullopt));
   }
 
@@ -73,7 +74,7 @@ class Checkpoints {
   }
 
   /// Returns the task that the orphan was a copy of.
-  Id write_orphan(Id id, std::vector<Task>& tasks) {
+  Id write_orphan(Id id, Tasks& tasks) {
     Orphan& orphan = orphans_[id];
     Task& task = tasks[orphan.task];
     if (task.running()) flush(task);

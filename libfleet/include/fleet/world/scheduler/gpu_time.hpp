@@ -8,9 +8,8 @@
 #include <vector>
 
 #include "fleet/world/occupancy.hpp"
-#include "fleet/world/scenario.hpp"
+#include "fleet/world/scheduler/job_sizes.hpp"
 #include "fleet/world/scheduler/node_table.hpp"
-#include "fleet/world/scheduler/task.hpp"
 
 namespace fleet::detail {
 
@@ -23,13 +22,12 @@ class GpuTime {
     double awaited = 0;      ///< Idle, while a task that could use it waits for more.
   };
 
-  GpuTime(const Scenario& scenario, const NodeTable& table, const std::vector<Task>& tasks)
-      : table_(table), priced_(scenario.prices && !scenario.prices->rates.empty()) {
+  GpuTime(const Scenario& scenario, const NodeTable& table)
+      : table_(table),
+        priced_(scenario.prices && !scenario.prices->rates.empty()),
+        shared_(shares_nodes(scenario)) {
     const Fleet& fleet = scenario.fleet;
-    for (const Task& task : tasks) {
-      selectors_.try_emplace(task.job->selector);
-      shared_ = shared_ || task.gpus_each > 0;
-    }
+    for (const Job& job : scenario.jobs) selectors_.try_emplace(job.selector);
     std::map<std::tuple<std::uint32_t, double, std::vector<bool>>, Id> known;
     std::vector<Id> pool_of_group;
     for (const NodeGroup& group : fleet.groups) {
@@ -181,7 +179,7 @@ class GpuTime {
 
   const NodeTable& table_;
   bool priced_;
-  bool shared_ = false;                          ///< Some task takes only part of a node.
+  bool shared_;                                  ///< Some task takes only part of a node.
   std::map<Labels, std::vector<Id>> selectors_;  ///< The pools that each chooses.
   std::vector<Pool> pools_;
   mutable std::vector<Pool> unclaimed_;  ///< Only scratch.

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <vector>
 
 #include "fleet/world/scenario.hpp"
-#include "fleet/world/scheduler/recorded.hpp"
+#include "fleet/world/scheduler/task.hpp"
 
 namespace fleet::detail {
 
@@ -28,38 +27,6 @@ inline bool shares_nodes(const Scenario& scenario) {
     return gpus_each(job, most) > 0;
   };
   return std::any_of(scenario.jobs.begin(), scenario.jobs.end(), shares);
-}
-
-/// In order of arrival.
-inline std::vector<Task> tasks_of(const Scenario& scenario) {
-  std::vector<const Job*> jobs;
-  jobs.reserve(scenario.jobs.size());
-  for (const Job& job : scenario.jobs) jobs.push_back(&job);
-  std::stable_sort(jobs.begin(), jobs.end(), [](auto* a, auto* b) { return a->at < b->at; });
-  // A recorded job that must move first tries the nodes that no other is going to want.
-  NodeId unclaimed = 0;
-  for (const Job* job : jobs) {
-    for (const NodeId node : recorded_nodes(*job)) unclaimed = std::max(unclaimed, node + 1);
-  }
-  const std::uint32_t most = most_gpus(scenario.fleet);
-  std::vector<Task> tasks;
-  tasks.reserve(jobs.size());
-  for (const Job* job : jobs) {
-    const bool serves = job->kind == JobKind::serving;
-    Task task{job, static_cast<Id>(tasks.size()), serves ? 1 : job->nodes};
-    task.gpus_each = gpus_each(*job, most);
-    if (scenario.fleet.size() > 0) {
-      task.gpus = task.size * (task.gpus_each > 0 ? task.gpus_each : scenario.fleet.group(0).gpus);
-    }
-    task.store = AnyStore(job->store.value_or(scenario.world.store));
-    task.work = job->work;
-    if (job->recorded) {
-      set_recorded_work(task);
-      task.search_from = unclaimed % scenario.fleet.size();
-    }
-    tasks.insert(tasks.end(), serves ? job->nodes : 1, task);
-  }
-  return tasks;
 }
 
 /// Sets the task's GPUs and their price from the nodes that it first gets.

@@ -10,7 +10,6 @@
 #include "fleet/world/scheduler/checkpoints.hpp"
 #include "fleet/world/scheduler/replicas.hpp"
 #include "fleet/world/scheduler/series.hpp"
-#include "fleet/world/scheduler/task_list.hpp"
 #include "fleet/world/signal_channel.hpp"
 
 namespace fleet::detail {
@@ -20,7 +19,7 @@ class Jobs {
  public:
   Jobs(const Scenario& scenario, std::uint64_t seed, NodeTable& nodes, MakePlacement make_placement,
        Clock& clock, SignalChannel& signals, TruthLog& log)
-      : tasks(tasks_of(scenario)),
+      : tasks(scenario),
         allocator(make_placement(scenario, nodes), scenario, nodes, tasks, clock, log),
         checkpoints(clock, log),
         scenario_(scenario),
@@ -33,18 +32,21 @@ class Jobs {
   /// Queues the tasks that are due, and sets a timer for the next.
   void arrive() {
     for (const Id id : std::exchange(deferred_, {})) allocator.enqueue(id);
-    for (; arrived_ < tasks.size() && tasks[arrived_].job->at <= clock_.now(); ++arrived_) {
-      const Task& task = tasks[arrived_];
+    const Id first = tasks.size();
+    tasks.advance(clock_.now());
+    for (Id id = first; id < tasks.size(); ++id) {
+      const Task& task = tasks[id];
       services.arrive(task, clock_.now());
       const auto open = [&](NodeId node) { return can_return_to(node, task, nodes_, tasks); };
-      if (std::ranges::all_of(recorded_nodes(*task.job), open)) {
-        allocator.enqueue(arrived_);
+      const auto own = recorded_nodes(*task.job);
+      if (std::all_of(own.begin(), own.end(), open)) {
+        allocator.enqueue(id);
       } else {
-        deferred_.push_back(arrived_);
+        deferred_.push_back(id);
       }
     }
-    const Time next = arrived_ < tasks.size() ? tasks[arrived_].job->at : never;
-    clock_.schedule(deferred_.empty() ? next : clock_.now(), {TimerKind::job_arrival});
+    clock_.schedule(deferred_.empty() ? tasks.next_arrival() : clock_.now(),
+                    {TimerKind::job_arrival});
     place_waiting();
   }
 
@@ -120,8 +122,8 @@ class Jobs {
 
   bool wake(const Timer& timer) {
     const Id id = timer.subject;
+    if (!tasks.exists(id) || timer.token != tasks[id].token) return false;
     Task& task = tasks[id];
-    if (timer.token != task.token) return false;
     if (task.progress.finish() <= clock_.now()) {
       finish(id);
     } else if (!checkpoints.flush(task)) {
@@ -143,7 +145,7 @@ class Jobs {
     if (tasks[id].running()) set_timer(id);
   }
 
-  std::vector<Task> tasks;
+  Tasks tasks;
   Allocator allocator;
   Checkpoints checkpoints;
   ServiceLevels services;
@@ -346,6 +348,7 @@ class Jobs {
     services.update(id, tasks[id], false, clock_.now(), true);
     tasks[id].enter(Task::Status::finished, clock_.now());
     allocator.release(id);
+    tasks.note_finished(id);
   }
 
   const Scenario& scenario_;
@@ -354,7 +357,6 @@ class Jobs {
   SignalChannel& signals_;
   TruthLog& log_;
   Draw lengths_;
-  Id arrived_ = 0;
   /// Recorded jobs that wait one round, since what holds their nodes may end in this instant.
   std::vector<Id> deferred_;
 };

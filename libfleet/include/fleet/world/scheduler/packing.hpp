@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "fleet/world/scheduler/first_fit.hpp"
+#include "fleet/world/scheduler/job_sizes.hpp"
 #include "fleet/world/scheduler/segments.hpp"
-#include "fleet/world/scheduler/task_list.hpp"
 
 namespace fleet::detail {
 

@@ -10,7 +10,7 @@
 
 #include "fleet/world/occupancy.hpp"
 #include "fleet/world/scheduler/node_table.hpp"
-#include "fleet/world/scheduler/task.hpp"
+#include "fleet/world/scheduler/tasks.hpp"
 
 // How many of a job's replicas are at work.
 namespace fleet::detail {
@@ -56,7 +56,7 @@ inline Time next_elastic_change(const Task& task, Time now) {
   return next;
 }
 
-inline bool budget_allows_eviction(Id id, const std::vector<Task>& tasks, Time now) {
+inline bool budget_allows_eviction(Id id, const Tasks& tasks, Time now) {
   const Task& task = tasks[id];
   if (task.job->min_available == 0 || !task.ready(now)) return true;
   std::uint32_t others = 0;

@@ -55,7 +55,8 @@ struct Task {
   Duration written = 0;           ///< The work in the last checkpoint that it wrote.
   std::optional<Duration> clean;  ///< While a node corrupts it: the work that is unspoiled.
   std::optional<Orphan> orphan;   ///< What it leaves behind if it is replaced while cut off.
-  bool contested = false;         ///< Another copy has written, so its next write may be refused.
+  bool left_orphan = false;
+  bool contested = false;  ///< Another copy has written, so its next write may be refused.
   Time bug_at = never;
   std::uint32_t crashes = 0;
   NodeId search_from = 0;
