@@ -43,6 +43,7 @@ Packed pack(std::span<const Signal> signals) {
     std::uint32_t& head = *next++;
     if (&signal == signals.data() || signal.at - (&signal)[-1].at > UINT32_MAX ||
         signal.until != never || signal.fatal != Fatal::unsaid || signal.action != 0 ||
+        signal.outage || signal.onset != Onset::sudden ||
         std::bit_cast<std::uint64_t>(signal.value) != 0) {
       head = unpacked;
       std::memcpy(std::exchange(next, next + signal_words), &signal, sizeof signal);
