@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -86,7 +87,8 @@ def test_a_signal_waits_until_the_new_file_is_in_place(fleetsim, tmp_path_factor
     subprocess.run(command, input=source, text=True, check=True)
     environment = {**os.environ, "LD_PRELOAD": str(library)}
     run = ("run", fleetsim.write("s.yaml", SCENARIO), "--summary", "out")
-    fleetsim(*run, env=environment, status=-number)
+    heed = partial(signal.signal, number, signal.SIG_DFL)  # A background job inherits SIG_IGN.
+    fleetsim(*run, env=environment, status=-number, preexec_fn=heed)
     assert sorted(path.name for path in fleetsim.folder.iterdir()) == ["out", "s.yaml"]
 
 

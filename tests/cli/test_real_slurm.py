@@ -102,7 +102,7 @@ def test_scontrol_shows_the_topology_of_its_files(fleetsim, site):
         return text[text.index("fleet:") : text.index("workload")]
 
     assert network("topology.txt") == network("topology.conf")
-    assert '{nodes: "g4,g5,g6", link: s2}' in network("topology.txt")
+    assert '{nodes: "g[1-6]", link: "s[1-2]", nodes_per_link: 3}' in network("topology.txt")
 
 
 def test_all_of_it_replays_as_one_fleet(fleetsim, site):

@@ -13,6 +13,7 @@ pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).resolve().parents[2]
 RELEASE = Path(os.environ.get("FLEETSIM", ROOT / "build" / "fleetsim")).resolve().parent
+CORES = len(os.sched_getaffinity(0))
 HAS_AVX2 = platform.system() == "Linux" and "avx2" in Path("/proc/cpuinfo").read_text()
 WIDE = "-mavx2 -mfma" if HAS_AVX2 else ""
 SANITIZE = (
@@ -44,9 +45,7 @@ def run(*command, **options):
 
 
 def compile_in(folder, *targets):
-    run(
-        "cmake", "--build", folder, "--parallel", len(os.sched_getaffinity(0)), "--target", *targets
-    )
+    run("cmake", "--build", folder, "--parallel", CORES, "--target", *targets)
     return folder
 
 
@@ -62,6 +61,7 @@ def build(name, source, compiler, flags, targets, *settings):
 def suite(folder, *selection):
     environment = {**SANITIZED, "FLEETSIM": str(folder / "fleetsim")}
     options = ["-q", "-m", "not slow", "-p", "no:cacheprovider", "--tb=short"]
+    options += ["-n", CORES]
     assert " passed" in run(sys.executable, "-m", "pytest", *options, *selection, env=environment)
 
 

@@ -44,6 +44,10 @@ CORE_BANS = {
         r"<(\w*stream|cstdio|cstdlib|filesystem|thread|mutex|atomic|future|chrono|ctime|unistd\.h)>",
         "#include <fstream>",
     ),
+    "a range algorithm, which libc++ 14 lacks": (
+        r"\bstd::(ranges|views)::",
+        "std::ranges::sort(all);",
+    ),
     "a global variable": (
         r"\bthread_local\b|^\s*(static|inline) (?!const|inline|.*\()\w.*;$",
         "  static int calls = 0;",

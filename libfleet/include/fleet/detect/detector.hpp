@@ -38,8 +38,8 @@ class Detector {
     if (latest_ != never && at <= latest_) throw std::invalid_argument("time must advance");
     latest_ = at;
     std::vector<Finding> news;
-    const auto reporting =
-        std::ranges::count_if(samples, [](float sample) { return detail::is_sample(sample); });
+    const auto reporting = std::count_if(samples.begin(), samples.end(),
+                                         [](float sample) { return detail::is_sample(sample); });
     detail::Row row{at, steps_.next(at), samples, static_cast<std::size_t>(reporting)};
     if (row.reporting >= fewest_peers) {
       const bool exact = settings_.method == DetectMethod::robust;

@@ -143,7 +143,8 @@ class Silences {
       if (peer.first_row != 0 && rows_ - peer.last_row >= peer.pace.rows())
         stopped.push_back(&peer);
     }
-    std::ranges::stable_sort(stopped, {}, &Peer::last_row);
+    std::stable_sort(stopped.begin(), stopped.end(),
+                     [](const Peer* a, const Peer* b) { return a->last_row < b->last_row; });
     const auto within = [&](std::uint32_t waits, const Peer* early, const Peer* late) {
       return (late->last_row - early->last_row) / waits / early->pace.rows() <= longest_gap() ||
              (late->silence.since - early->silence.since) / waits < continuity_;

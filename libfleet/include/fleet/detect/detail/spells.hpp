@@ -22,7 +22,8 @@ constexpr bool is_common(std::size_t some, std::size_t all) { return some >= 3 &
 /// Whether the periods fall on at least three separate occasions. What strikes many machines at
 /// once, such as a switch, is one fault and not a habit.
 inline bool recurs(std::vector<std::pair<Time, Time>> periods) {
-  std::ranges::sort(periods, {}, &std::pair<Time, Time>::second);
+  std::stable_sort(periods.begin(), periods.end(),
+                   [](const auto& a, const auto& b) { return a.second < b.second; });
   std::size_t occasions = 0;
   Time latest = 0;
   for (const auto& [from, until] : periods) {
@@ -140,7 +141,8 @@ class Spells {
     for (const Machine& machine : machines_) {
       if (machine.longest > 0) order.push_back(&machine);
     }
-    std::ranges::stable_sort(order, {}, &Machine::longest);
+    std::stable_sort(order.begin(), order.end(),
+                     [](const Machine* a, const Machine* b) { return a->longest < b->longest; });
     std::size_t trusted = order.size() - std::min(order.size(), (machines_.size() - 1) / 2);
     Tails tails{};
     double limit = 0;
