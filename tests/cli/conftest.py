@@ -89,3 +89,13 @@ def report(fleetsim, browser):
     assert browser.console() == []
     if isinstance(browser, ChromiumPage):  # Firefox does not tell its driver.
         assert browser.requests() == []
+
+
+@pytest.fixture
+def detect(fleetsim):
+    def run(text, *options):
+        path = fleetsim.write("m.csv", text)
+        lines = fleetsim.lines("detect", path, "--format", "jsonl", *options)
+        return [line for line in lines if line["event"] == "outlier"]
+
+    return run
