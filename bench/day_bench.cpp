@@ -17,7 +17,7 @@ namespace {
 
 std::vector<testing::Pinned> engine_decisions(const io::Setup& setup) {
   testing::PinnedLog log(busy_day(), setup.scenario.fleet);
-  io::simulate(setup.scenario, setup.policy, {.sinks = {&log}, .lean = true});
+  io::simulate(setup.scenario, setup.policy, {.sinks = {&log}, .digest = false});
   return std::move(log.decisions);
 }
 

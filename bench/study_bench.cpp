@@ -47,7 +47,7 @@ void recorded_years_lean(benchmark::State& state) {
       const auto resolved =
           year.resolve({fmt::format("policy.budget.max_unavailable={}%", budget)});
       for (std::uint64_t seed = 1; seed <= 100; ++seed) {
-        benchmark::DoNotOptimize(resolved.run({.seed = seed, .lean = true}));
+        benchmark::DoNotOptimize(resolved.run({.seed = seed, .digest = false}));
       }
     }
   }

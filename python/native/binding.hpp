@@ -20,6 +20,7 @@ using Words = std::vector<std::string>;
 
 /// Lets another thread follow one call, and cancel it.
 struct Progress : fleet::Sink {
+  [[nodiscard]] bool wants_verdicts() const override { return false; }
   void progress(fleet::Time /*now*/) override {
     if (cancelled) throw study::Cancelled();
   }

@@ -44,6 +44,7 @@ Exit run_and_show(const Arguments& arguments, const io::LoadOptions& options,
   if (report) run.sinks.push_back(report.get());
   const auto brief = setup.bare ? std::make_unique<study::ReplaySummary>(setup, currency) : nullptr;
   if (brief) run.sinks.push_back(brief.get());
+  run.digest = log || report || arguments.has("summary");
   const fleet::Result result = io::simulate(setup, run);
   if (log) log->finish(result);
 

@@ -54,6 +54,8 @@ class PinnedLog : public Sink {
  public:
   PinnedLog(const TickCase& input, const Fleet& fleet) : case_(&input), fleet_(&fleet) {}
 
+  [[nodiscard]] bool wants_verdicts() const override { return false; }
+
   void decision(const Decision& made) override {
     if (made.event == Event::transition) {
       decisions.push_back({made.at, made.event, made.about, made.subject, made.from, made.to,

@@ -14,6 +14,7 @@ class Stop : public Sink {
  public:
   void request() { requested_ = true; }
   [[nodiscard]] bool requested() const { return requested_; }
+  [[nodiscard]] bool wants_verdicts() const override { return false; }
   void progress(Time /*now*/) override {
     if (requested_) throw Cancelled();
   }

@@ -37,14 +37,35 @@ TEST_CASE("a lean run has the figures of a full one, to the bit") {
     CAPTURE(policy);
     const io::Setup setup =
         io::parse_scenario(io::generate_scenario({"llama3", 200, 200}), "year", {.policy = policy});
-    const Summary full = io::simulate(setup.scenario, setup.policy).summary;
-    const Summary lean = io::simulate(setup.scenario, setup.policy, {.lean = true}).summary;
+    Log log;
+    const Summary full = io::simulate(setup.scenario, setup.policy, {{&log}}).summary;
+    const Summary lean = io::simulate(setup.scenario, setup.policy, {.digest = false}).summary;
+    CHECK(io::simulate(setup.scenario, setup.policy).summary.digest == full.digest);
     REQUIRE(full[Figure::repairs] > 0);
     CHECK(lean.digest != full.digest);
     for (std::size_t index = 0; index < figure_names.size(); ++index) {
       CHECK(lean[static_cast<Figure>(index)] == full[static_cast<Figure>(index)]);
     }
   }
+}
+
+TEST_CASE("decisions have their verdicts exactly when some sink wants them") {
+  struct Brief : Log {
+    [[nodiscard]] bool wants_verdicts() const override { return false; }
+  };
+  const io::Setup setup = eventful_day();
+  const auto with_verdicts = [](const Log& log) {
+    return std::ranges::count_if(log.decisions,
+                                 [](const Decision& each) { return !!each.verdict; });
+  };
+  Brief alone;
+  Brief beside;
+  Log full;
+  io::simulate(setup.scenario, setup.policy, {{&alone}});
+  io::simulate(setup.scenario, setup.policy, {{&beside, &full}});
+  CHECK(with_verdicts(alone) == 0);
+  CHECK(with_verdicts(full) > 0);
+  CHECK(std::ranges::equal(alone.decisions, full.decisions, {}, &Decision::rule, &Decision::rule));
 }
 
 TEST_CASE("a run is the same whole, in steps, or in slices of time") {

@@ -21,7 +21,9 @@ class BuiltinControlPlane : public ControlPlane {
       : context_(context),
         triage_(context.policy, context.fleet, context.names, context.view),
         controller_(context.policy, context.fleet, context.names, context.view) {
-    if (!context.wants_evidence) triage_.keep_no_evidence();
+    if (context.wants_verdicts) return;
+    triage_.keep_no_evidence();
+    controller_.attach_no_verdicts();
   }
 
   void adopt(Time now, const Initial& initial, ControlOutputs& outputs) override {

@@ -24,7 +24,7 @@ struct ControlContext {
   std::shared_ptr<StringPool> strings = std::make_shared<StringPool>();
   std::vector<std::string> actions{};  ///< That the fleet can run,
   std::vector<std::string> tests{};    ///< and likewise.
-  bool wants_evidence = true;          ///< Anything will read the `evidence` of its verdicts.
+  bool wants_verdicts = true;          ///< Anything will read `Decision::verdict`.
 };
 
 /// One batch of messages, to be applied in the order of the members. Valid only during `step`.

@@ -29,6 +29,7 @@ class ExpectationJudge : public Sink {
   ~ExpectationJudge() override;
 
   void decision(const Decision& decision) override;
+  [[nodiscard]] bool wants_verdicts() const override;
   [[nodiscard]] bool wants_signals() const override;
   void signals(std::span<const Signal> signals) override;
   /// Makes the runs that `under:` asks for. Each unmet line or broken invariant gives a text of

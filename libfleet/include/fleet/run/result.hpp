@@ -20,6 +20,8 @@ class Sink {
  public:
   virtual ~Sink() = default;
   virtual void decision(const Decision& /*decision*/) {}
+  /// Whether it reads `Decision::verdict`. Where no sink does, a run keeps no evidence.
+  [[nodiscard]] virtual bool wants_verdicts() const { return true; }
   /// Whether to call `signals`, which costs time on long traces.
   [[nodiscard]] virtual bool wants_signals() const { return false; }
   /// Those that reach triage, clearing ones too, before the decisions that they lead to.
@@ -54,8 +56,7 @@ struct RunOptions {
   std::optional<Duration> duration;   ///< Likewise.
   SignalSource* source = nullptr;     ///< In place of the scenario's `events`.
   MakeControlPlane control_plane{};   ///< In place of the built-in one.
-  /// Leaves out the digest and the evidence of verdicts. No figure and no decision changes.
-  bool lean = false;
+  bool digest = true;                 ///< Without it, `Summary::digest` means nothing.
 };
 
 struct NodeResult {

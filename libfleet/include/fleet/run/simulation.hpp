@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -26,10 +27,11 @@ class Simulation {
         source_(options.source),
         duration_(options.duration ? options.duration : scenario.duration),
         world_(scenario, options.seed.value_or(scenario.seed), duration_.value_or(never)),
-        recorder_(scenario, policy, world_.scheduler().nodes(), sinks_, !options.lean),
-        control_({policy, scenario.fleet, scenario.names, world_, scenario.world.replicas, strings_,
-                  names_of(scenario.world.actions), names_of(scenario.world.tests), !options.lean},
-                 options.control_plane) {
+        recorder_(scenario, policy, world_.scheduler().nodes(), sinks_, options.digest),
+        control_(
+            {policy, scenario.fleet, scenario.names, world_, scenario.world.replicas, strings_,
+             names_of(scenario.world.actions), names_of(scenario.world.tests), wants_verdicts()},
+            options.control_plane) {
     control_.adopt(scenario.initial);
     recorded_ = source_ != nullptr ? source_->next() : scenario.events;
     for (const auto& make : scenario.monitors) {
@@ -102,6 +104,10 @@ class Simulation {
     Time next = never;  ///< Of a timer or a recorded signal; `never` once the run is over.
     Time due = never;   ///< Of a timer.
   };
+
+  [[nodiscard]] bool wants_verdicts() const {
+    return std::any_of(sinks_.begin(), sinks_.end(), std::mem_fn(&Sink::wants_verdicts));
+  }
 
   [[gnu::always_inline]] Plan plan() {
     const Time wake = control_.next_wake();

@@ -17,6 +17,7 @@ class ReplaySummary : public Sink {
   explicit ReplaySummary(const io::Setup& setup, std::string currency = {});
 
   void decision(const Decision& decision) override;
+  [[nodiscard]] bool wants_verdicts() const override { return false; }
   /// The figures, whether they are those of the records, the costliest incidents, and the
   /// weightiest assumptions or, with `details`, all. The text is not escaped.
   [[nodiscard]] std::vector<std::string> lines(const Result& result, bool details) const;

@@ -37,6 +37,7 @@ class ExpectationJudge::Trial : public Sink {
     for (ExpectationCheck& claim : claims_) claim.see(decision, values);
   }
 
+  [[nodiscard]] bool wants_verdicts() const override { return watches_; }
   [[nodiscard]] bool wants_signals() const override { return wants_signals_; }
 
   void signals(std::span<const Signal> signals) override {
@@ -116,6 +117,8 @@ ExpectationJudge::ExpectationJudge(const Setup& setup, const Reload& reload) {
 ExpectationJudge::~ExpectationJudge() = default;
 
 void ExpectationJudge::decision(const Decision& decision) { trials_.front()->decision(decision); }
+
+bool ExpectationJudge::wants_verdicts() const { return trials_.front()->wants_verdicts(); }
 
 bool ExpectationJudge::wants_signals() const { return trials_.front()->wants_signals(); }
 

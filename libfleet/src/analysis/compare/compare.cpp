@@ -167,7 +167,7 @@ class ComparisonRunner {
     const bool first = !resampled && spec.outlook == io::Outlook::usual && spec.seed == 0;
     Sides<Result> results = runs.pair.play(
         resampled ? runs.pair.resampled(spec.seed) : *spec.worlds, spec.seed, stop,
-        first ? &runs.logs : nullptr, resampled || spec.outlook != io::Outlook::usual);
+        first ? &runs.logs : nullptr, !resampled && spec.outlook == io::Outlook::usual);
     SeedSummaries& summaries =
         resampled ? runs.periods : runs.summaries[static_cast<std::size_t>(spec.outlook)];
     summaries.baseline[spec.seed] = results.baseline.summary;

@@ -123,12 +123,12 @@ io::Setup PairedRun::reloaded(const std::string& setting, const io::Setup& side)
 }
 
 Sides<Result> PairedRun::play(const Worlds& worlds, std::uint32_t nth_seed, Stop& stop,
-                              Sides<RunLog>* logs, bool lean) const {
+                              Sides<RunLog>* logs, bool digest) const {
   const auto run = [&](const io::Setup& setup, RunLog* log, std::optional<Duration> duration) {
     const bool is_baseline = &setup == setups.baseline.get();
     const World& world = is_baseline ? worlds.baseline : worlds.candidate;
     SharedEvents events(world.events);
-    RunOptions options{{&stop}, setup.scenario.seed + nth_seed, duration, &events, {}, lean};
+    RunOptions options{{&stop}, setup.scenario.seed + nth_seed, duration, &events, {}, digest};
     if (log != nullptr) {
       log->begin(setup, setups.baseline->scenario.duration.value_or(setups.baseline->last_event));
       options.sinks.push_back(log);

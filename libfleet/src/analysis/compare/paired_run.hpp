@@ -41,7 +41,7 @@ class PairedRun {
 
   /// Plays both to the same end, on the input's seed plus `nth_seed`.
   Sides<Result> play(const Worlds& worlds, std::uint32_t nth_seed, Stop& stop,
-                     Sides<RunLog>* logs = nullptr, bool lean = false) const;
+                     Sides<RunLog>* logs = nullptr, bool digest = true) const;
   /// Whether its faults are those of one recorded period.
   [[nodiscard]] bool is_recorded() const;
   /// False only if no seed can change a run.

@@ -87,7 +87,7 @@ class Sensitivity {
       std::vector<Sides<Summary>> played(std::min(runs.seeds, most_seeds));
       parallel_for(played.size(), work_, [&](std::size_t seed, Stop& stop) {
         const Sides<Result> results =
-            runs.pair.play(worlds, static_cast<std::uint32_t>(seed), stop, nullptr, true);
+            runs.pair.play(worlds, static_cast<std::uint32_t>(seed), stop, nullptr, false);
         played[seed] = {results.baseline.summary, results.candidate.summary};
       });
       const double weight = 1 / static_cast<double>(played.size());

@@ -25,7 +25,7 @@ Result run_on(const io::Setup& setup, const Scenario& scenario, const Policy& po
 }
 
 RunOptions options_for(const TuneTask& task, const Scenario& scenario, Sink& stop) {
-  return {{&stop}, scenario.seed + first_sample + task.nth, task.duration, nullptr, {}, true};
+  return {{&stop}, scenario.seed + first_sample + task.nth, task.duration, nullptr, {}, false};
 }
 
 void add_outlooks(std::vector<Supposition>& all) {

@@ -20,6 +20,8 @@ class PercentageWatch : public Sink {
   PercentageWatch(const Scenario& scenario, const Policy& policy)
       : scenario_(scenario), policy_(policy) {}
 
+  [[nodiscard]] bool wants_verdicts() const override { return false; }
+
   void decision(const Decision& decision) override {
     if (decision.event == Event::blocked || decision.outcome == Outcome::tripped) {
       held_by(find_named(policy_.guards, decision.guard));
