@@ -28,10 +28,10 @@ class Simulation {
         duration_(options.duration ? options.duration : scenario.duration),
         world_(scenario, options.seed.value_or(scenario.seed), duration_.value_or(never)),
         recorder_(scenario, policy, world_.scheduler().nodes(), sinks_, options.digest),
-        control_(
-            {policy, scenario.fleet, scenario.names, world_, scenario.world.replicas, strings_,
-             names_of(scenario.world.actions), names_of(scenario.world.tests), wants_verdicts()},
-            options.control_plane) {
+        control_({policy, scenario.fleet, scenario.names, world_, scenario.world.replicas, strings_,
+                  names_of(scenario.world.actions), names_of(scenario.world.tests),
+                  wants_verdicts(options)},
+                 options.control_plane) {
     control_.adopt(scenario.initial);
     recorded_ = source_ != nullptr ? source_->next() : scenario.events;
     for (const auto& make : scenario.monitors) {
@@ -105,8 +105,10 @@ class Simulation {
     Time due = never;   ///< Of a timer.
   };
 
-  [[nodiscard]] bool wants_verdicts() const {
-    return std::any_of(sinks_.begin(), sinks_.end(), std::mem_fn(&Sink::wants_verdicts));
+  /// A caller's own plane may wrap the built-in one, and read its decisions.
+  static bool wants_verdicts(const RunOptions& options) {
+    return options.control_plane || std::any_of(options.sinks.begin(), options.sinks.end(),
+                                                std::mem_fn(&Sink::wants_verdicts));
   }
 
   [[gnu::always_inline]] Plan plan() {
