@@ -88,6 +88,41 @@ def backlog(racks: int) -> str:
     )
 
 
+FAULTS = "duration: 10d\nrandom_faults: {kind: off_bus, per_1000_node_days: 20, cured_by: reboot}\n"
+
+
+def small_jobs(nodes: int) -> str:
+    jobs = f"{{name: j, copies: {nodes * 9 // 10}, nodes: 1, work: 9d}}"
+    return f'fleet: {{nodes: "n[1-{nodes}]"}}\njobs: {jobs}\n{FAULTS}'
+
+
+def elastic_job(nodes: int) -> str:
+    job = f"{{name: j, elastic: true, nodes: {nodes}}}"
+    return f'fleet: {{nodes: "n[1-{nodes}]"}}\njobs: {job}\n{FAULTS}'
+
+
+def job_for_each_rack(racks: int) -> str:
+    fleet = f'{{nodes: "n[1-{10 * racks}]", rack: "r[1-{racks}]", nodes_per_rack: 10}}'
+    job = "  - {{name: j{0}, nodes: 9, selector: {{rack: r{0}}}}}\n"
+    return f"fleet: {fleet}\n{FAULTS}jobs:\n" + "".join(job.format(n + 1) for n in range(racks))
+
+
+def replaced_copies(jobs: int) -> str:
+    return (
+        f'fleet: {{nodes: "n[1-{2 * jobs}]"}}\nduration: 3d\n'
+        f"jobs: {{name: j, copies: {jobs}, checkpoint: {{every: 12h, takes: 1m}}}}\n"
+        f'faults: {{at: 1h, nodes: "n[1-{jobs}]", spread: 1d, name: cut, signals: [], '
+        "effect: partition, lasts: 1d}\n"
+    )
+
+
+def rule_for_each_alert(count: int) -> str:
+    event = "  - {{at: {0}s, node: a, kind: condition, name: a{0}}}\n"
+    rule = "    - {{name: r{0}, match: {{name: a{0}}}, count: {{at_least: 3}}, then: page}}\n"
+    events, rules = ("".join(line.format(n) for n in range(count)) for line in (event, rule))
+    return f"fleet: a\nevents:\n{events}policy:\n  rules:\n{rules}"
+
+
 LARGE_COMPARISON = Process(
     (
         "compare",
@@ -95,14 +130,20 @@ LARGE_COMPARISON = Process(
         *("--baseline=default", "--candidate=escalation", "--seeds=2", "--threads=2"),
     )
 )
+RUN = "run", "--quiet"
 ONE_NODE = "replay", "--nodes=10", "--quiet"
 ENGINE_ROWS: list[AnyRow] = [
     Row("Sweep of the InfiniteHBD year", SWEEP.cpu_time, "version 1.0", released_sweep, 2),
     Row("Its runs, figures only", lean_runs, "version 1.0", released_sweep, 4),
     growth("Distinct alerts on one node", Written(alerts, 3000, "jsonl"), *ONE_NODE),
     growth("Overlapping outages on one node", Written(outages, 3000, "jsonl"), *ONE_NODE),
-    growth("Racks, with a guard for each", Written(guarded_racks, 100, "yaml"), "run", "--quiet"),
-    growth("Tickets in the crew's backlog", Written(backlog, 1000, "yaml"), "run", "--quiet"),
+    growth("Racks, with a guard for each", Written(guarded_racks, 100, "yaml"), *RUN),
+    growth("Tickets in the crew's backlog", Written(backlog, 1000, "yaml"), *RUN),
+    growth("One-node jobs", Written(small_jobs, 10_000, "yaml"), *RUN),
+    growth("Replicas of an elastic job", Written(elastic_job, 5000, "yaml"), *RUN),
+    growth("Racks, with a job for each", Written(job_for_each_rack, 300, "yaml"), *RUN),
+    growth("Replaced copies of jobs", Written(replaced_copies, 3000, "yaml"), *RUN),
+    growth("Alerts, with a rule for each", Written(rule_for_each_alert, 500, "yaml"), *RUN),
     Limit("Comparison of 100,000 nodes, peak memory", LARGE_COMPARISON.peak_megabytes, 250, "MB"),
     growth(
         "Explore: nodes",

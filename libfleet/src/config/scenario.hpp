@@ -17,7 +17,4 @@ Setup read_setup(Value root, const std::string& name, const LoadOptions& options
 std::vector<std::string> past_the_end(const std::string& name, const Scenario& scenario,
                                       Time last_event);
 
-/// The most nodes that the fleet can give the job.
-std::uint32_t room_for(const Job& job, const Fleet& fleet);
-
 }  // namespace fleet::io::config

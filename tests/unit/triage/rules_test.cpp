@@ -127,4 +127,18 @@ TEST_CASE("repeats lift a class") {
   }
 }
 
+TEST_CASE("rules for exact names keep their place among the others, in any letter case") {
+  const auto rule = [](const char* name, Matches match) {
+    return Rule{
+        .name = name, .match = std::move(match), .response = {Then::page}, .continues = true};
+  };
+  TriageRig rig({rule("first", named("*")),
+                 rule("twice", {{.name = {"hot", "HOT"}}, {.name = {"Hot"}}}),
+                 rule("mixed", {{.name = {"cold"}}, {.kind = {SignalKind::xid}}}),
+                 rule("last", named("h?t"))});
+  rig.send(1, 0, SignalKind::condition, {.name = "hOt"});
+  rig.send(2, 0, SignalKind::xid);
+  CHECK(rig.story() == "1 first n0, 1 twice n0, 1 last n0, 2 mixed n0");
+}
+
 }  // namespace fleet::testing

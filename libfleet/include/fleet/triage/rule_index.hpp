@@ -12,6 +12,7 @@
 #include "fleet/kernel/key_ids.hpp"
 #include "fleet/model/matcher.hpp"
 #include "fleet/model/verdict.hpp"
+#include "fleet/triage/rules_by_name.hpp"
 
 namespace fleet::detail {
 
@@ -117,7 +118,10 @@ class RuleIndex {
     if (matchers_.empty()) make_matchers();
     const Rewording words = raised.words(*policy_);
     Candidates found;
-    for (Id rule = first_after(by); rule < matchers_.size(); ++rule) {
+    const Id first = first_after(by);
+    for (const Id rule :
+         by_name_.worth_trying(words.name.empty() ? names_->words[signal.name] : words.name)) {
+      if (rule < first) continue;
       Matchers& matchers = matchers_[rule];
       const Rule& spec = policy_->rules[rule];
       const auto neighbour =
@@ -152,6 +156,7 @@ class RuleIndex {
   const Vocabulary* names_;
   const FleetView* view_;
   std::vector<bool> filtered_;
+  RulesByName by_name_{*policy_};
   std::vector<Matchers> matchers_;
   KeyIds<4> types_;
   std::vector<std::unique_ptr<Candidates>> by_type_;

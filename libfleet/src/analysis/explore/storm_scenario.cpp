@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "config/scenario.hpp"
+#include "config/job_room.hpp"
 #include "storm.hpp"
 
 namespace fleet::study {
@@ -50,7 +50,7 @@ void fit_shape(Job& job, const Fleet& fleet) {
   if (job.gpus > 0 && std::ranges::any_of(fleet.groups, too_large)) job.gpus = 0;
   const bool shaped = job.gpus > 0 || job.segment.nodes > 0;
   if (shaped && (job.nodes % std::max(job.segment.nodes, 1U) != 0 ||
-                 io::config::room_for(job, fleet) < job.nodes)) {
+                 io::config::JobRoom(fleet).of(job) < job.nodes)) {
     job.gpus = 0;
     job.segment = {};
   }

@@ -101,28 +101,6 @@ void check_shape(const Keys& keys, const Fleet& fleet, const Job& job) {
   }
 }
 
-std::uint32_t room_for(const Job& job, const Fleet& fleet) {
-  // Most jobs fit any node, and there may be as many jobs as nodes.
-  if (job.selector.empty() && job.gpus == 0 && job.segment.nodes == 0) return fleet.size();
-  std::vector<bool> suits;
-  for (const NodeGroup& group : fleet.groups) {
-    // Only a job that has started can take a spare.
-    suits.push_back(group.has(job.selector) && group.gpus >= job.gpus &&
-                    !(group.spare && job.segment.nodes > 0));
-  }
-  const auto fits = [&](Id group) { return suits[group]; };
-  if (job.segment.nodes == 0)
-    return static_cast<std::uint32_t>(std::ranges::count_if(fleet.group_of, fits));
-  const Domains domains(fleet, job.segment.within);
-  std::uint32_t room = 0;
-  for (Id domain = 0; domain < domains.size(); ++domain) {
-    const auto nodes = std::ranges::count_if(
-        domains[domain], [&](NodeId node) { return fits(fleet.group_of[node]); });
-    room += static_cast<std::uint32_t>(nodes) / job.segment.nodes * job.segment.nodes;
-  }
-  return room;
-}
-
 void settle_domain(const Value& root, const std::optional<Workload>& workload, Scenario& scenario,
                    Sentences& assumptions) {
   std::string& label = scenario.domain;

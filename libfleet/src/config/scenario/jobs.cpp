@@ -49,8 +49,8 @@ void settle_recorded_size(const Keys& keys, Job& job) {
   }
 }
 
-void check_job_fits(const Keys& keys, const Job& job, const Fleet& fleet) {
-  if (const std::uint32_t room = room_for(job, fleet); job.nodes > room) {
+void check_job_fits(const Keys& keys, const Job& job, std::uint32_t room) {
+  if (job.nodes > room) {
     std::string which = job.selector.empty() ? "" : " that fit its selector";
     if (job.gpus > 0) which += fmt::format(" with {} or more", counted(job.gpus, "GPU"));
     if (job.segment.nodes > 0) {
@@ -111,7 +111,7 @@ void declare_job(Keys& keys, const Context& context, const std::optional<Workloa
   check_shape(keys, context.fleet, job);
   if (job.nodes % unit_of(job) != 0)
     keys.at("segment").refuse("the job is no whole number of segments");
-  check_job_fits(keys, job, context.fleet);
+  check_job_fits(keys, job, context.room.of(job));
   const std::uint32_t count = copies.value_or(1);
   if (jobs.size() + count > most_jobs) {
     keys.value().refuse("the jobs are past the limit of 1,000,000");

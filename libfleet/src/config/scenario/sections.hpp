@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "config/distribution_form.hpp"
+#include "config/job_room.hpp"
 #include "config/scenario.hpp"
 #include "fleet/io/load.hpp"
 #include "fleet/io/outlook.hpp"
@@ -43,6 +44,7 @@ struct Context {
   const std::vector<Action>& actions;
   Vocabulary& names;
   EventLimit& limit;
+  mutable JobRoom room{fleet};
 
   /// The nodes of a host list.
   [[nodiscard]] std::vector<NodeId> nodes(const Value& value) const;

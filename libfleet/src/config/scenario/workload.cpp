@@ -98,7 +98,7 @@ void declare_workload(Keys& keys, const Context& context, std::optional<Workload
   if (!keys.done()) return;
   workload.job.nodes = workload.nodes.value_or(1);
   check_shape(keys, context.fleet, workload.job);
-  if (room_for(workload.job, context.fleet) < unit_of(workload.job)) {
+  if (context.room.of(workload.job) < unit_of(workload.job)) {
     keys.value().refuse("the fleet has no room for a job of that shape");
   }
   if (!keys.has("shortest")) lengths.shortest = std::min(lengths.shortest, lengths.longest);
@@ -121,7 +121,7 @@ std::vector<Job> synthetic_jobs(const Workload& workload, Scenario& scenario,
   Job job = workload.job;
   const std::uint32_t unit = unit_of(job);
   const auto in_units = [unit](std::uint32_t nodes) { return std::max(nodes / unit, 1U) * unit; };
-  const std::uint32_t busy = in_units(std::min(wanted, room_for(job, fleet)));
+  const std::uint32_t busy = in_units(std::min(wanted, JobRoom(fleet).of(job)));
   const std::uint32_t size =
       std::min(busy, workload.nodes.value_or(in_units(std::min(busy / 8, 32U))));
   // Jobs that take part of a node come in as many layers as one holds.

@@ -31,7 +31,13 @@ class Allocator {
         gpu_time_(scenario, nodes) {}
 
   [[nodiscard]] const Placement& placement() const { return *placement_; }
-  [[nodiscard]] const std::vector<Id>& running() const { return running_; }
+  /// In the order that they were placed.
+  [[nodiscard]] std::vector<Id> running() const {
+    std::vector<Id> ids = running_;
+    std::sort(ids.begin(), ids.end(),
+              [&](Id a, Id b) { return tasks_[a].placed_as < tasks_[b].placed_as; });
+    return ids;
+  }
   [[nodiscard]] const GpuTime& gpu_time() const { return gpu_time_; }
 
   void update(NodeId node) {
@@ -67,7 +73,8 @@ class Allocator {
     for (const NodeId node : task.nodes) unbind(node, id);
     task.nodes.clear();
     task.watched.clear();
-    std::erase(running_, id);
+    tasks_[running_[task.running_at] = running_.back()].running_at = task.running_at;
+    running_.pop_back();
     may_fit_ |= may_share_;
   }
 
@@ -84,12 +91,13 @@ class Allocator {
       if (rank != last) nodes_.set_rank(task.nodes[rank] = task.nodes[last], id, rank);
     }
     task.nodes.resize(kept);
-    task.joins_at[replica] = task.joins_at.back();
-    task.joins_at.pop_back();
+    task.joining.erase(replica);
+    if (const auto last = task.joining.extract(static_cast<Id>(kept / size)))
+      task.joining[replica] = last.mapped();
     want_more(id, size);
   }
 
-  /// Calls `start` for each task that it places, and `grown` for each that gets replicas back.
+  /// Calls `start` for each task that it places, and `grown` for each that gets nodes back.
   void place_waiting(const auto& start, const auto& grown) {
     if (!std::exchange(may_fit_, false)) return;
     for (auto next = shrunk_.begin(); next != shrunk_.end();) {
@@ -98,7 +106,7 @@ class Allocator {
       next = tasks_[id].lacks() == 0 ? shrunk_.erase(next) : std::next(next);
       if (gained == 0) continue;
       gpu_time_.wait(tasks_[id], -gained, clock_.now());
-      grown(id);
+      grown(id, static_cast<std::uint32_t>(gained));
     }
     const Task* head = nullptr;
     std::optional<Reservation> reservation;
@@ -124,6 +132,8 @@ class Allocator {
       gpu_time_.wait(task, -std::int64_t{task.size}, clock_.now());
       add_picked(id);
       if (task.job->elastic) grow(id);
+      task.placed_as = ++placements_;
+      task.running_at = static_cast<Id>(running_.size());
       running_.push_back(id);
       start(id);
       if (task.lacks() > 0) want_more(id, task.lacks());
@@ -221,7 +231,8 @@ class Allocator {
   GpuTime gpu_time_;
   bool may_fit_ = false;  ///< Room or a task has appeared since the queue was last scanned.
   std::set<std::pair<bool, Id>> waiting_;
-  std::vector<Id> running_;
+  std::vector<Id> running_;  ///< In no order.
+  std::uint64_t placements_ = 0;
   std::set<Id> shrunk_;  ///< Elastic tasks that run on fewer nodes than they want.
   std::vector<NodeId> picked_;
   std::vector<NodeId> leaving_;

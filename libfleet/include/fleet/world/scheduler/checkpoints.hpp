@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -61,16 +62,17 @@ class Checkpoints {
     if (!task.orphan) return;
     task.orphan->claim = task.claim;
     task.left_orphan = true;
+    if (task.orphan->ready != never) cut_off_.emplace(task.orphan->node, orphans_.size());
     orphans_.push_back(*std::exchange(task.orphan, std::nullopt));
   }
 
   /// The node's partition has ended. If its orphans `survived`, they go on to write.
   void reconnect(NodeId node, bool survived) {
-    for (Id id = 0; id < orphans_.size(); ++id) {
-      if (orphans_[id].node != node || orphans_[id].ready == never) continue;
-      const Time ready = std::exchange(orphans_[id].ready, never);
-      if (survived) clock_.schedule(ready, {TimerKind::orphan_write, false, id});
+    const auto [first, last] = cut_off_.equal_range(node);
+    for (auto next = first; survived && next != last; ++next) {
+      clock_.schedule(orphans_[next->second].ready, {TimerKind::orphan_write, false, next->second});
     }
+    cut_off_.erase(first, last);
   }
 
   /// Returns the task that the orphan was a copy of.
@@ -110,6 +112,7 @@ class Checkpoints {
   Clock& clock_;
   TruthLog& log_;
   std::vector<Orphan> orphans_;
+  std::multimap<NodeId, Id> cut_off_;  ///< Those that still wait for their node, oldest first.
 };
 
 }  // namespace fleet::detail

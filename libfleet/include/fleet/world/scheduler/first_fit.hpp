@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "fleet/model/label_index.hpp"
 #include "fleet/world/scheduler/placement.hpp"
 
 namespace fleet::detail {
@@ -68,9 +69,9 @@ class FirstFit final : public Placement {
     if (cached != nullptr) return cached;
     const std::pair wanted{task.job->selector, task.gpus_each};
     const auto [entry, added] = selectors_.try_emplace(wanted, probation_.size());
-    for (NodeId node = 0; added && node < nodes_.size(); ++node) {
-      const NodeGroup& group = fleet_.group(node);
-      put(entry->second, node, group.has(wanted.first) && group.gpus >= wanted.second);
+    for (const Id group : added ? labels_.groups_with(wanted.first) : std::vector<Id>()) {
+      if (fleet_.groups[group].gpus < wanted.second) continue;
+      for (const NodeId node : labels_.nodes_of(group)) put(entry->second, node, true);
     }
     return cached = &entry->second;
   }
@@ -124,6 +125,7 @@ class FirstFit final : public Placement {
 
   const Fleet& fleet_;
   const NodeTable& nodes_;
+  LabelIndex labels_{fleet_};
   Bits probation_;
   std::array<Bits, 2> free_;        ///< Regular nodes, then spares.
   std::array<Bits, 2> free_words_;  ///< A bit for each word of `free_` that is not zero.

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "fleet/model/label_index.hpp"
 #include "fleet/world/occupancy.hpp"
 #include "fleet/world/scheduler/job_sizes.hpp"
 #include "fleet/world/scheduler/node_table.hpp"
@@ -28,21 +29,28 @@ class GpuTime {
         shared_(shares_nodes(scenario)) {
     const Fleet& fleet = scenario.fleet;
     for (const Job& job : scenario.jobs) selectors_.try_emplace(job.selector);
-    std::map<std::tuple<std::uint32_t, double, std::vector<bool>>, Id> known;
+    LabelIndex labels(fleet);
+    std::vector<std::vector<Id>> selected_by(fleet.groups.size());  // Places in `lists`.
+    std::vector<std::vector<Id>*> lists;
+    for (auto& [wanted, pools] : selectors_) {
+      for (const Id group : labels.groups_with(wanted)) {
+        selected_by[group].push_back(static_cast<Id>(lists.size()));
+      }
+      lists.push_back(&pools);
+    }
+    std::map<std::tuple<std::uint32_t, double, std::vector<Id>>, Id> known;
     std::vector<Id> pool_of_group;
-    for (const NodeGroup& group : fleet.groups) {
-      std::vector<bool> selected;
-      for (const auto& [wanted, pools] : selectors_) selected.push_back(group.has(wanted));
+    for (Id id = 0; id < fleet.groups.size(); ++id) {
+      const NodeGroup& group = fleet.groups[id];
       const double price = priced_ ? scenario.prices->gpu_hour_of(group) : 0;
-      const auto [entry, added] = known.try_emplace({group.gpus, price, selected}, pools_.size());
+      const auto [entry, added] =
+          known.try_emplace({group.gpus, price, selected_by[id]}, pools_.size());
       pool_of_group.push_back(entry->second);
       if (!added) continue;
       pools_.push_back({group.gpus, price});
-      std::size_t index = 0;
-      for (auto& [wanted, pools] : selectors_) {
-        if (selected[index++]) pools.push_back(entry->second);
-      }
+      for (const Id list : selected_by[id]) lists[list]->push_back(entry->second);
     }
+    unclaimed_ = pools_;
     nodes_.reserve(fleet.size());
     for (NodeId node = 0; node < fleet.size(); ++node) {
       count(nodes_.emplace_back(look_at(node, pool_of_group[fleet.group_of[node]])), 1);
@@ -125,9 +133,13 @@ class GpuTime {
     Pool& pool = pools_[node.pool];
     const std::int64_t rest = change * (pool.gpus - node.held);
     pool.held += change * node.held;
+    held_ += change * node.held;
     if (node.use == Use::idle) pool.idle += rest;
     if (node.use == Use::beside_tasks) pool.beside_tasks += rest;
-    if (node.use == Use::unavailable) pool.unavailable += rest;
+    if (node.use == Use::unavailable) {
+      pool.unavailable += rest;
+      unavailable_ += rest;
+    }
     if (node.use != Use::spare) return;
     pool.spares += rest;
     idle_spares_.add(change, since_);
@@ -135,7 +147,9 @@ class GpuTime {
 
   /// Each waiting task claims idle GPUs, up to its size, and none is claimed twice.
   [[nodiscard]] double awaited(bool in_money) const {
-    unclaimed_ = pools_;
+    for (const auto& entry : waiting_) {
+      for (const Id id : *entry.first.pools) unclaimed_[id] = pools_[id];
+    }
     double total = 0;
     for (const auto& [queue, nodes] : waiting_) {
       const bool whole = queue.gpus_each == 0;
@@ -157,13 +171,20 @@ class GpuTime {
     return total;
   }
 
-  [[nodiscard]] Accounts total_at(Time now, bool in_money) const {
-    Accounts rate{.awaited = waiting_.empty() ? 0 : awaited(in_money)};
+  [[nodiscard]] Accounts at_prices() const {
+    Accounts rate;
     for (const Pool& pool : pools_) {
-      const double weight = in_money ? pool.price : 1;
-      rate.held += weight * static_cast<double>(pool.held);
-      rate.unavailable += weight * static_cast<double>(pool.unavailable);
+      rate.held += pool.price * static_cast<double>(pool.held);
+      rate.unavailable += pool.price * static_cast<double>(pool.unavailable);
     }
+    return rate;
+  }
+
+  [[nodiscard]] Accounts total_at(Time now, bool in_money) const {
+    Accounts rate = in_money
+                        ? at_prices()
+                        : Accounts{static_cast<double>(held_), static_cast<double>(unavailable_)};
+    if (!waiting_.empty()) rate.awaited = awaited(in_money);
     const auto span = static_cast<double>(now - since_);
     const Accounts& total = in_money ? money_ : time_;
     return {total.held + span * rate.held, total.unavailable + span * rate.unavailable,
@@ -182,6 +203,8 @@ class GpuTime {
   bool shared_;                                  ///< Some task takes only part of a node.
   std::map<Labels, std::vector<Id>> selectors_;  ///< The pools that each chooses.
   std::vector<Pool> pools_;
+  std::int64_t held_ = 0;                ///< Of all the pools,
+  std::int64_t unavailable_ = 0;         ///< and likewise.
   mutable std::vector<Pool> unclaimed_;  ///< Only scratch.
   std::vector<Node> nodes_;
   std::map<Queue, std::int64_t> waiting_;  ///< In nodes.

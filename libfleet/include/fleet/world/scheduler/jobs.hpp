@@ -51,7 +51,8 @@ class Jobs {
   }
 
   void place_waiting() {
-    allocator.place_waiting([this](Id id) { start(id); }, [this](Id id) { take_back(id); });
+    allocator.place_waiting([this](Id id) { start(id); },
+                            [this](Id id, std::uint32_t nodes) { take_back(id, nodes); });
   }
 
   /// Call it when the node's health or cordon changes. A new fault kills the tasks on `killed`.
@@ -170,7 +171,8 @@ class Jobs {
   void shrink(Id id, Outcome how, NodeId cause, std::string_view reason) {
     Task& task = tasks[id];
     const Id replica = replica_on(cause, task, nodes_);
-    if (task.joins_at[replica] <= clock_.now()) {
+    const auto joins = task.joining.find(replica);
+    if (joins == task.joining.end() || joins->second <= clock_.now()) {
       task.stalled_until = after(clock_.now(), task.job->elastic->stall);
     }
     log_progress(task, how, cause).reason =
@@ -181,12 +183,15 @@ class Jobs {
   }
 
   /// The replicas that an elastic task has just been given join it after a restart of their own.
-  void take_back(Id id) {
+  void take_back(Id id, std::uint32_t nodes) {
     Task& task = tasks[id];
     const std::uint32_t size = task.job->elastic->replica;
-    log_progress(task, Outcome::resumed, task.nodes[task.joins_at.size() * size]).reason =
-        "it takes a replica back";
-    task.joins_at.resize(task.nodes.size() / size, after(clock_.now(), task.job->restart));
+    const auto first = static_cast<Id>(task.nodes.size() - nodes);
+    log_progress(task, Outcome::resumed, task.nodes[first]).reason = "it takes a replica back";
+    std::erase_if(task.joining, [&](const auto& each) { return each.second <= clock_.now(); });
+    for (Id rank = first; rank < task.nodes.size(); rank += size) {
+      task.joining[rank / size] = after(clock_.now(), task.job->restart);
+    }
     update_speed(id);
   }
 
@@ -236,9 +241,8 @@ class Jobs {
     const bool again = task.displaced() && !std::exchange(task.series.between_jobs, false);
     task.enter(Task::Status::running, clock_.now());
     if (!task.displaced()) measure(task, scenario_);
-    if (const auto& elastic = task.job->elastic) {
-      task.joins_at.assign(task.nodes.size() / elastic->replica, task.stalled_until = 0);
-    }
+    task.stalled_until = 0;
+    task.joining.clear();
     task.attempt(clock_.now(), checkpoints.resume(task), again ? task.job->restart : 0);
     const auto& bug = task.job->bug;
     task.bug_at = bug && task.crashes < bug->times ? after(clock_.now(), bug->after) : never;

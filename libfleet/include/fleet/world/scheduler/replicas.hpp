@@ -23,15 +23,16 @@ inline Id replica_on(NodeId node, const Task& task, const NodeTable& nodes) {
 /// Those of an elastic task, not counting `without`. One on a broken node fails to join.
 inline std::uint32_t working_replicas(const Task& task, const NodeTable& nodes, Time now,
                                       Id without = no_id) {
-  std::set<Id> out{without};
+  std::set<Id> out;
+  if (without != no_id) out.insert(without);
   for (const NodeId node : task.watched) {
     if (nodes.damage(node, task.first_sibling).broken) out.insert(replica_on(node, task, nodes));
   }
-  std::uint32_t working = 0;
-  for (Id replica = 0; replica < task.joins_at.size(); ++replica) {
-    if (task.joins_at[replica] <= now && !out.contains(replica)) ++working;
+  for (const auto& [replica, at] : task.joining) {
+    if (at > now) out.insert(replica);
   }
-  return working;
+  return static_cast<std::uint32_t>(task.nodes.size() / task.job->elastic.value().replica -
+                                    out.size());
 }
 
 /// Whether the task can go on without the replica that is on the node.
@@ -52,7 +53,7 @@ inline double elastic_speed(const Task& task, const NodeTable& nodes, Time now) 
 /// When that next changes by itself.
 inline Time next_elastic_change(const Task& task, Time now) {
   Time next = task.stalled_until > now ? task.stalled_until : never;
-  for (const Time at : task.joins_at) next = at > now ? std::min(next, at) : next;
+  for (const auto& [replica, at] : task.joining) next = at > now ? std::min(next, at) : next;
   return next;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -49,6 +50,8 @@ struct Task {
   std::vector<NodeId> nodes;
   std::vector<NodeId> watched;  ///< Those of `nodes` that may be faulty or unschedulable.
   std::uint32_t token = 0;
+  Id running_at = 0;            ///< Its place among the running tasks,
+  std::uint64_t placed_as = 0;  ///< and how many placements there had been with its own.
   Claim claim;
   Progress progress;
   Duration base = 0;              ///< The work that this attempt started from.
@@ -70,7 +73,7 @@ struct Task {
   } series;
 
   Time stalled_until = 0;      ///< Of an elastic task that has lost a replica.
-  std::vector<Time> joins_at;  ///< When each replica of an elastic task can work, by rank.
+  std::map<Id, Time> joining;  ///< By rank, when the replicas that it has taken back can work.
 
   /// The nodes that it can start on.
   [[nodiscard]] std::uint32_t least() const {
