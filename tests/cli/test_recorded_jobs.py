@@ -248,6 +248,13 @@ def test_drains_and_reboots_are_history_beside_the_outage(fleetsim):
     assert lines[2]["name"] == "reboot"
 
 
+def test_a_drain_of_no_length_and_no_end_is_kept(fleetsim):
+    lines = (
+        '{"at":1,"node":"a","kind":"off_bus"}\n{"at":2,"node":"b","kind":"outage","draining":0}\n'
+    )
+    assert fleetsim.lines("import", fleetsim.write("t.jsonl", lines))[1]["draining"] == "0s"
+
+
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [

@@ -105,7 +105,7 @@ class Counter {
   [[gnu::noinline]] Id add_slowly(Id bucket, const Signal& signal) {
     if (bucket == no_id || (distinct_ == Distinct::job && signal.job == no_id)) return no_id;
     if (store_ == Store::queue) return add_long(bucket, signal) ? bucket : no_id;
-    // A policy may have thousands of rules that each see one node.
+    // Only a rule that keeps meeting new buckets gets room for all that are expected.
     const bool is_busy = ++adds_ > 4 && bucket < expected_;
     ready_ = is_busy ? expected_ : bucket + bucket / 4 + 8;
     if (bucket < expected_) ready_ = std::min(ready_, expected_);

@@ -62,9 +62,10 @@ class RuleIndex {
         types_.intern({pair_key(signal.action << 12U | flags << 8U | kind_of(signal), signal.code),
                        pair_key(signal.name, signal.source), pair_key(by, raised.name),
                        pair_key(raised.source, raised.action)});
-    if (type == by_type_.size())
-      by_type_.push_back(std::make_unique<Candidates>(list(signal, by, raised)));
-    return *by_type_[type];
+    if (type == by_type_.size()) by_type_.emplace_back();
+    std::unique_ptr<Candidates>& known = by_type_[type];
+    if (!known) known = std::make_unique<Candidates>(list(signal, by, raised));
+    return *known;
   }
 
   /// For a candidate that is not certain.

@@ -11,8 +11,8 @@
 
 namespace fleet::detail {
 
-/// The tasks, by order of arrival. Each exists only from its arrival to its end, so a long record
-/// of jobs takes little more memory than its busiest hour.
+/// The tasks, by order of arrival. Each exists only from its arrival to its end, since a record
+/// may have millions of jobs.
 class Tasks {
  public:
   explicit Tasks(const Scenario& scenario)
