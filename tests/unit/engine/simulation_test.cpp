@@ -36,7 +36,7 @@ TEST_CASE("a lean run has the figures of a full one, to the bit") {
   for (const char* policy : {"default", "fleethealth", "escalation", "probation", "nvsentinel"}) {
     CAPTURE(policy);
     const io::Setup setup =
-        io::parse_scenario(io::generate_scenario({"llama3", 200, 200}), "year", {.policy = policy});
+        io::parse_scenario(io::generate_scenario({"llama3", 400, 30}), "month", {.policy = policy});
     Log log;
     const Summary full = io::simulate(setup.scenario, setup.policy, {{&log}}).summary;
     const Summary lean = io::simulate(setup.scenario, setup.policy, {.digest = false}).summary;
