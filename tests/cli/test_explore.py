@@ -102,8 +102,14 @@ def test_results_do_not_depend_on_threads(fleetsim):
 
 
 def test_a_search_that_runs_out_of_time_is_a_shorter_search(fleetsim):
-    timed = explore(fleetsim, "--policy", "none", "--time-limit", "300ms", status=1)
-    assert timed == explore(fleetsim, "--policy", "none", "--seeds", timed["storms"])
+    def search(*limit):
+        """Without what shrinking gives, which a slow build may have no time to finish."""
+        report = explore(fleetsim, "--policy", "none", *limit)
+        keys = "property", "storms", "seed", "events_before"
+        return report | {"found": [[each[key] for key in keys] for each in report["found"]]}
+
+    timed = search("--time-limit", "300ms")
+    assert timed == search("--seeds", timed["storms"])
 
 
 def test_an_interrupted_search_reports_what_it_has_found(fleetsim):
