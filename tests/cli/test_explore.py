@@ -112,6 +112,16 @@ def test_a_search_that_runs_out_of_time_is_a_shorter_search(fleetsim):
     assert timed == search("--seeds", timed["storms"])
 
 
+@pytest.mark.parametrize("names", ["ab", "ba"])
+def test_an_unanswered_alert_is_named_alike_in_any_order_of_writing(fleetsim, names):
+    """Or a storm that there was no time to shrink would fail for another cause once written."""
+    events = [{"at": "0s", "node": "n", "kind": "condition", "name": name} for name in names]
+    written = {"fleet": "n", "policy": "none", "duration": "1d", "events": events}
+    text = json.dumps(written | {"expect": [{"property": "alerts-are-answered"}]})
+    said = fleetsim("run", fleetsim.write("s.yaml", text), status=1).stderr
+    assert "nothing is done about a\n" in said
+
+
 def test_an_interrupted_search_reports_what_it_has_found(fleetsim):
     words = [fleetsim.binary, "explore", "--policy", "none", "--time-limit", "5m", "--out", "found"]
     with subprocess.Popen(words, cwd=fleetsim.folder, stdout=subprocess.PIPE, text=True) as search:

@@ -130,7 +130,9 @@ void PropertyWatch::check_alerts(NodeId id, Time now) {
   const Duration left = settings_.unanswered - node.alerted;
   node.alerted += now - since;
   if (left < 0 || now - since <= left) return;
-  const std::string_view name = scenario_->names.words[node.alerts.begin()->first];
+  // By name, since ids differ between a storm and the scenario that is written for it.
+  const auto text = [&](const auto& alert) { return scenario_->names.words[alert.first]; };
+  const std::string_view name = text(*std::ranges::min_element(node.alerts, {}, text));
   report(Property::alerts_are_answered, fmt::format("nothing is done about {}", name), since + left,
          fmt::format("{} has had alerts for {} in all, and nobody has been told",
                      scenario_->names.nodes[id], duration_text(settings_.unanswered)));
