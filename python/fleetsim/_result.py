@@ -32,14 +32,18 @@ class Result(ABC):
         self._session: Session | None = session
         self._parts: dict[tuple[Any, ...], Any] = {}
 
-    def _part(self, name: str, *more: object) -> Any:
+    def _ask(self, name: str, *more: object) -> Any:
         """A property or a method of the library's object."""
+        if self._session is None:
+            raise RuntimeError("a result that was pickled no longer has its inputs")
+        part = getattr(self._session.native, name)
+        return self._session.call(part, *more) if callable(part) else part
+
+    def _part(self, name: str, *more: object) -> Any:
+        """Likewise, but asked only once."""
         key = (name, *more)
         if key not in self._parts:
-            if self._session is None:
-                raise RuntimeError("a result that was pickled no longer has its inputs")
-            part = getattr(self._session.native, name)
-            self._parts[key] = self._session.call(part, *more) if callable(part) else part
+            self._parts[key] = self._ask(name, *more)
         return self._parts[key]
 
     def _text(self, name: str, *more: object) -> str:

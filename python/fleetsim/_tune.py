@@ -71,8 +71,11 @@ class Tuning(GatedResult):
         return self._text("policy")
 
     def save(self, path: Path) -> Path:
-        """Writes that policy, so that it finds the original from there. Returns the path."""
-        self._write(path, self._text("policy_at", os.fsencode(path)))
+        """Writes that policy, so that it finds the original from there. Returns the path.
+
+        It replaces no file but one that `tune` wrote and nobody has changed since.
+        """
+        self._write(path, str(self._ask("policy_at", os.fsencode(path))))
         return path
 
     @cached_property

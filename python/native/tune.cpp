@@ -104,6 +104,7 @@ void define_tune(py::module_& module) {
       .property("warnings", [](Tuner& self) { return texts(self.found.comparison.warnings); })
       .method("policy_at",
               [](Tuner& self, Progress&, const std::string& path) {
+                study::require_replaceable(path, {"save"});
                 return Text(tuned_policy(self.found, path));
               })
       .method("page", [](Tuner& self, Progress&) { return Text(tuning_page(self.found)); })

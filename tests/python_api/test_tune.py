@@ -50,6 +50,16 @@ def test_a_file_saved_from_another_folder_finds_the_original(monkeypatch):
     assert 'extends: "../today.yaml"' in Path("tuned.yaml").read_text()
 
 
+def test_saving_keeps_a_file_that_was_edited():
+    tuning = fleetsim.tune(FLEET, "probation", keep="policy")
+    path = tuning.save(tuning.save(Path("tuned.yaml")))
+    edited = path.read_text() + "budget: {max_unavailable: 3}\n"
+    path.write_text(edited)
+    with pytest.raises(fleetsim.InputError, match="has changed since tune wrote it"):
+        tuning.save(path)
+    assert path.read_text() == edited
+
+
 def test_a_class_cannot_be_tuned():
     class Idle:
         def reply(self, message):

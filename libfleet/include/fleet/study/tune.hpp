@@ -121,8 +121,9 @@ class TuneWorker {
 
 /// The recommended policy, for a file at `path`.
 std::string tuned_policy(const Tuning& tuning, const std::string& path);
-/// Throws, before any long work, unless that file can be written, and would replace nothing but an
-/// earlier one of its kind.
+/// Throws if that would replace anything but an earlier file of its kind, unedited.
+void require_replaceable(const std::string& path, const io::Location& named_at);
+/// Likewise, before any long work, and also unless the file can be written.
 void declare_tuned_policy(const std::string& path, const io::FileSystem& files);
 
 /// The answer, in a sentence or two.

@@ -194,11 +194,8 @@ std::string tuned_policy(const Tuning& tuning, const std::string& path) {
   return with_checksum(text + tuning.body);
 }
 
-void declare_tuned_policy(const std::string& path, const io::FileSystem& files) {
-  if (io::is_stream(path)) return;
-  io::check_writable(path);
-  files.declare_output(path, "--out");
-  if (!io::is_file(path)) return;
+void require_replaceable(const std::string& path, const io::Location& named_at) {
+  if (io::is_stream(path) || !io::is_file(path)) return;
   const std::string start = io::read_all(*io::file_bytes(path), first_words.size());
   if (start.empty()) return;
   const bool own = start.starts_with(first_words);
@@ -207,8 +204,15 @@ void declare_tuned_policy(const std::string& path, const io::FileSystem& files) 
     if (text == with_checksum(text.substr(0, text.rfind(checksum_label)))) return;
   }
   throw io::Error(
-      {"--out"}, fmt::format("it would overwrite {}, which {}; give the output a name of its own",
-                             path, own ? "has changed since tune wrote it" : "tune did not write"));
+      named_at, fmt::format("it would overwrite {}, which {}; give the output a name of its own",
+                            path, own ? "has changed since tune wrote it" : "tune did not write"));
+}
+
+void declare_tuned_policy(const std::string& path, const io::FileSystem& files) {
+  if (io::is_stream(path)) return;
+  io::check_writable(path);
+  files.declare_output(path, "--out");
+  require_replaceable(path, {"--out"});
 }
 
 }  // namespace fleet::study
