@@ -45,12 +45,11 @@ Fleet part_of_fleet(const Fleet& whole, const std::vector<NodeId>& nodes,
 }
 
 /// Drops what the loader would refuse of a job's shape, now that it or the fleet has shrunk.
-void fit_shape(Job& job, const Fleet& fleet) {
+void fit_shape(Job& job, const Fleet& fleet, io::config::JobRoom& room) {
   const auto too_large = [](const NodeGroup& group) { return group.gpus > most_shared_gpus; };
   if (job.gpus > 0 && std::ranges::any_of(fleet.groups, too_large)) job.gpus = 0;
   const bool shaped = job.gpus > 0 || job.segment.nodes > 0;
-  if (shaped && (job.nodes % std::max(job.segment.nodes, 1U) != 0 ||
-                 io::config::JobRoom(fleet).of(job) < job.nodes)) {
+  if (shaped && (job.nodes % std::max(job.segment.nodes, 1U) != 0 || room.of(job) < job.nodes)) {
     job.gpus = 0;
     job.segment = {};
   }
@@ -102,9 +101,10 @@ Scenario scenario_of(const Storm& storm) {
     scenario.world.scripts[numbers[node]] = script;
   }
   scenario.jobs = storm.jobs;
+  io::config::JobRoom room(scenario.fleet);
   for (std::size_t index = 0; index < storm.jobs.size(); ++index) {
     scenario.jobs[index].id = scenario.names.jobs.intern(job_name(storm, index));
-    fit_shape(scenario.jobs[index], scenario.fleet);
+    fit_shape(scenario.jobs[index], scenario.fleet, room);
     if (scenario.domain.empty()) scenario.domain = scenario.jobs[index].segment.within;
   }
   scenario.fault_types.reserve(storm.faults.size());
