@@ -70,7 +70,6 @@ class GuardState {
         plain_(guard.is_plain()),
         asks_jobs_(asks_jobs(guard.match) || asks_jobs(guard.except)),
         steady_(!asks_jobs_ && !guard.only_automatic && guard.of != ShareOf::unhealthy),
-        counts_(guard.counts),
         alert_scope_(guard.each_alert ? fleet.size() : 0, no_id) {
     for (Id id = 0; !guard.labels.empty() && id < fleet.groups.size(); ++id) {
       const auto [scope, nodes] = partition.groups[id];
@@ -149,12 +148,12 @@ class GuardState {
 
   /// Whether a node's move can change the count, if nothing else of its case has changed.
   [[nodiscard]] bool minds(State from, State to) const {
-    return !steady_ || counts_.contains(from) != counts_.contains(to);
+    return !steady_ || spec.counts.contains(from) != spec.counts.contains(to);
   }
 
   /// Whether `recount` would find nothing to do, as it mostly does for a Healthy node.
   [[nodiscard]] bool ignores(NodeId node, State state) const {
-    return steady_ && nodes_[node] == 0 && !counts_.contains(state);
+    return steady_ && nodes_[node] == 0 && !spec.counts.contains(state);
   }
 
   /// Brings the count up to date with the node, and returns by how much it changed.
@@ -287,7 +286,6 @@ class GuardState {
   bool plain_;
   bool asks_jobs_;
   bool steady_;  ///< While a case stays the same, only the node's state decides whether it counts.
-  EnumSet<State> counts_;  ///< As in `spec`, and nearer.
   bool matches_ = false;
   std::uint64_t matched_ = 0;    ///< The serial of the verdict that `matches_` is of.
   std::vector<Id> alert_scope_;  ///< By node, under `each_alert`.
