@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "fleet/kernel/distribution.hpp"
+#include "fleet/kernel/letter_case.hpp"
 #include "fleet/kernel/names.hpp"
 #include "fleet/kernel/time.hpp"
 
 namespace fleet::io {
 
+using fleet::detail::lower;
 using Words = std::vector<std::string_view>;
 
 template <class Range>
@@ -19,7 +21,6 @@ Words words_of(const Range& range) {
 }
 
 std::string_view trim(std::string_view text);
-std::string lower(std::string_view text);
 Words split(std::string_view text, char separator);
 std::string join(const Words& words, std::string_view separator);
 

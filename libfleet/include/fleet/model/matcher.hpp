@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fleet/kernel/letter_case.hpp"
 #include "fleet/model/expression_test.hpp"
 
 namespace fleet::detail {
@@ -18,8 +19,7 @@ enum class LetterCase : std::uint8_t { matters, ignored };
 constexpr bool glob_match(std::string_view pattern, std::string_view text,
                           LetterCase letter_case = LetterCase::matters) {
   const auto fold = [letter_case](char letter) {
-    const bool lower = letter_case == LetterCase::ignored && letter >= 'A' && letter <= 'Z';
-    return lower ? letter - 'A' + 'a' : letter;
+    return letter_case == LetterCase::ignored ? lower_letter(letter) : letter;
   };
   std::size_t next = 0;
   std::size_t after_star = 0;  // Only the last star ever needs to take more.

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fleet/kernel/letter_case.hpp"
 #include "fleet/model/policy.hpp"
 
 namespace fleet::detail {
@@ -24,7 +25,7 @@ class RulesByName {
       }
       for (const Match& match : rule.match) {
         for (const std::string& name : match.name) {
-          std::vector<Id>& rules = by_name_[lowered(name)];
+          std::vector<Id>& rules = by_name_[lower(name)];
           if (rules.empty() || rules.back() != id) rules.push_back(id);
         }
       }
@@ -33,7 +34,7 @@ class RulesByName {
 
   /// In order, all that a signal of this name might concern.
   [[nodiscard]] std::vector<Id> worth_trying(std::string_view name) const {
-    const auto found = by_name_.find(lowered(name));
+    const auto found = by_name_.find(lower(name));
     if (found == by_name_.end()) return others_;
     std::vector<Id> rules;
     std::merge(others_.begin(), others_.end(), found->second.begin(), found->second.end(),
@@ -47,14 +48,6 @@ class RulesByName {
            std::all_of(match.name.begin(), match.name.end(), [](const std::string& glob) {
              return glob.find_first_of("*?") == std::string::npos;
            });
-  }
-
-  static std::string lowered(std::string_view name) {
-    std::string text(name);
-    for (char& letter : text) {
-      if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-    }
-    return text;
   }
 
   std::map<std::string, std::vector<Id>> by_name_;
