@@ -68,7 +68,9 @@ def test_a_quarantine_lists_the_actions_and_the_failed_tests(report, thor):
 def test_the_panel_neither_moves_nor_hides_what_opened_it(report, thor, width):
     page = report("run", thor, width=width)
     page.click("#zoom-in")  # The quarantine then began before the range.
-    page.type(".chart", "+", RIGHT, RIGHT, RIGHT)
+    # Not `type`: after Firefox's driver has sent keys to an element, the next scroll may be undone.
+    page.script("arguments[0].focus()", page.reach(".chart"))
+    page.press("+", RIGHT, RIGHT, RIGHT)
     [bar] = page.strips("thor-4")
     for target in (page.one("[data-state=Quarantined] button"), page.one("#log .entry"), bar):
         for height in (200, 700):
