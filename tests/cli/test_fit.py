@@ -47,6 +47,29 @@ def test_times_and_cures_come_from_the_steps(fleetsim):
     assert share(cures["reboot"]) == pytest.approx(0.95, abs=0.02)
 
 
+def without_results(history):
+    for step in history.steps:
+        step.pop("failed", None)
+    return history
+
+
+def test_steps_that_mark_no_failure_give_the_same_site(fleetsim):
+    marked = fleetsim("fit", mixed_cures().save(fleetsim), *FLEET)
+    unmarked = fleetsim("fit", without_results(mixed_cures()).save(fleetsim), *FLEET)
+    assert unmarked.stdout == marked.stdout
+    assert "after 12 tests; each is taken to have failed" in unmarked.stderr
+    assert "failed: true" not in marked.stderr
+
+
+def test_a_ticket_alone_does_not_show_that_a_test_failed(fleetsim):
+    history = History()
+    for nth in range(40):
+        history.repair(nth * DAY, f"n{nth:02}", 48, "reset", ticket=9 * HOUR if nth < 10 else 0)
+    found = fleetsim("fit", without_results(history).save(fleetsim), *FLEET)
+    assert "after 10 tests; each is taken to have passed" in found.stderr
+    assert share(cause(yaml.safe_load(found.stdout), "Xid 48")["cured_by"]["reset"]) > 0.9
+
+
 def test_every_value_says_what_it_rests_on(fleetsim):
     text, site = fit(fleetsim, mixed_cures().save(fleetsim))
     values = re.findall(r"^ *(?:ticket|takes|catches|cured_by|harmless|effect): .*", text, re.M)

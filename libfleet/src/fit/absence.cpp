@@ -55,6 +55,29 @@ bool continues(const Absence& absence, const Signal& record) {
   return unfinished || record.at <= after(absence.until, clock_slack);
 }
 
+/// A log of states may not say how tests went. Another action after one shows that; a ticket does
+/// not, since a repeat offender gets its own after a test that passed.
+void infer_failed_tests(std::vector<Absence>& absences) {
+  std::vector<RecordedStep*> followed;
+  bool by_action = false;
+  for (Absence& absence : absences) {
+    RecordedStep* test = nullptr;
+    for (RecordedStep& step : absence.steps) {
+      if (step.state == State::validating) {
+        if (step.failed) return;
+        test = absence.planned ? nullptr : &step;
+      } else if (test != nullptr && step.state > State::draining) {
+        followed.push_back(std::exchange(test, nullptr));
+        by_action = by_action || step.state == State::remediating;
+      }
+    }
+  }
+  for (RecordedStep* test : followed) {
+    test->unmarked = true;
+    test->failed = by_action;
+  }
+}
+
 void fill_gaps(Absence& absence) {
   std::vector<RecordedStep> steps;
   Time covered = absence.from;
@@ -111,6 +134,9 @@ std::vector<Absence> read_absences(const SignalStream& records, const Scenario& 
   for (Absence& absence : absences) {
     const FaultType* type = table.type_behind(absence.outage());
     absence.planned = type != nullptr && type->origin == Origin::planned;
+  }
+  infer_failed_tests(absences);
+  for (Absence& absence : absences) {
     if (absence.shows_work()) fill_gaps(absence);
   }
   return absences;

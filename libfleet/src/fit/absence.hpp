@@ -26,6 +26,7 @@ struct RecordedStep {
   Time from = 0;
   Time until = never;  ///< `never` while it is open.
   bool failed = false;
+  bool unmarked = false;  ///< An action or a ticket followed this test, and none is marked failed.
 };
 
 /// One stay out of service, from the cordon to the return.

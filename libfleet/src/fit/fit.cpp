@@ -77,6 +77,24 @@ std::string measured_times(const Fit& fit) {
   return times.empty() ? "" : fmt::format(" Steps take: {}.", join(words_of(times), ", "));
 }
 
+void warn_of_unmarked_tests(const Fit& fit, std::vector<std::string>& warnings) {
+  std::size_t unmarked = 0;
+  bool failed = false;
+  for (const Absence& absence : fit.absences) {
+    for (const RecordedStep& step : absence.steps) {
+      unmarked += step.unmarked ? 1 : 0;
+      failed = failed || (step.unmarked && step.failed);
+    }
+  }
+  if (unmarked == 0) return;
+  warnings.push_back(
+      fmt::format("no test in the records has 'failed: true', and a repair goes on after {}; {}",
+                  counted(unmarked, "test"),
+                  failed ? "each is taken to have failed"
+                         : "each is taken to have passed, as a repeat offender's may before its "
+                           "ticket, so mark any that failed"));
+}
+
 }  // namespace
 
 std::shared_ptr<const Fit> fit_site(Scenario& scenario, SignalStream& records,
@@ -151,6 +169,7 @@ void state_fit(const Fit& fit, std::vector<std::string>& assumptions,
                     "fit' has the rest.",
                     counted(fit.incidents.all.size(), "incident"), measured_times(fit)));
   }
+  warn_of_unmarked_tests(fit, warnings);
   if (!fit.incidents.unknown_steps.empty()) {
     warnings.push_back(fmt::format(
         "nothing is learned from steps named '{}', since the world has no such action or test; add "
