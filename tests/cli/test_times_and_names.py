@@ -138,6 +138,13 @@ def test_a_stray_key_in_a_trace_is_named(fleetsim, key):
         assert f"'{key}'" in fleetsim("import", fleetsim.write("t.json", text), status=2).stderr
 
 
+def test_a_trace_that_quotes_a_kubernetes_event_is_still_a_trace(fleetsim):
+    detail = json.dumps({"involvedObject": {"kind": "Node", "name": "b"}})
+    event = {"at": 5, "node": "a", "kind": "xid", "code": 79, "detail": detail}
+    written = fleetsim("import", fleetsim.write("t.jsonl", json.dumps(event))).stdout
+    assert json.loads(written) == event
+
+
 def test_a_stray_column_does_not_turn_a_recovery_into_a_fault(fleetsim):
     path = fleetsim.write("t.csv", "at,node,kind,clears,owner\n5,a,off_bus,true,sam\n")
     assert "unknown column 'owner'" in fleetsim("import", path, status=2).stderr

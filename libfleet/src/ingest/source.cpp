@@ -90,9 +90,9 @@ Preview::Preview(const Reading& reading)
     : options(reading.options), text(reading.input.unread()), json(opens_as_json(text)) {
   const std::string_view opening = text.substr(0, 65536);
   if (json) {
-    keys_ = plain_keys_in(opening);
+    trace = opens_with_trace_event(opening);
     // Whatever else a trace holds is a stray key, and no sign of another source.
-    if (opens_with_trace_event(opening)) keys_ = {"at", "node", "kind"};
+    keys_ = trace ? std::vector<std::string>{"at", "node", "kind"} : plain_keys_in(opening);
   } else {
     table = TableLayout::of(reading);
     if (table.frame == nullptr) lines = lines_outside_cells(opening, table);

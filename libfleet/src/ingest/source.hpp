@@ -35,6 +35,7 @@ struct Preview {
   const ImportOptions& options;
   std::string_view text;
   bool json = false;
+  bool trace = false;  ///< It opens with an event of a trace.
   TableLayout table;
   Words lines;  ///< The first ones, outside quoted cells. JSON has none.
 

@@ -23,7 +23,7 @@ class KubernetesSource final : public Source {
   [[nodiscard]] bool recognises(const Preview& preview) const override {
     const std::string_view opening = preview.text.substr(0, 65536);
     if (preview.has_key("involvedObject") || preview.has_key("regarding")) return true;
-    if (preview.json && has_text(opening, R"(\"involvedObject\")")) return true;
+    if (preview.json && !preview.trace && has_text(opening, R"(\"involvedObject\")")) return true;
     return preview.has_key("apiVersion") &&
            (preview.has_key("items") || has_text(opening, "\"Node\"") ||
             has_text(opening, "\"janitor.dgxc.nvidia.com/"));
