@@ -88,7 +88,7 @@ void warn_of_unmarked_tests(const Fit& fit, std::vector<std::string>& warnings) 
   }
   if (unmarked == 0) return;
   warnings.push_back(
-      fmt::format("no test in the records has 'failed: true', and a repair goes on after {}; {}",
+      fmt::format("no test in this period has 'failed: true', and a repair goes on after {}; {}",
                   counted(unmarked, "test"),
                   failed ? "each is taken to have failed"
                          : "each is taken to have passed, as a repeat offender's may before its "
